@@ -13,9 +13,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from .build.vba_text import utf16_units
 from .launcher import ISOLATED, MAC_REQUEST, Launcher
-from .vba_text import utf16_units
-from .wire import ERROR_BASE
+from .runtime.wire import ERROR_BASE
 
 
 def shell_command(launcher: Launcher) -> str:
@@ -33,7 +33,7 @@ def applescript(launcher: Launcher) -> str:
 
 def serve(exchange: Path) -> str:
     """Answer the waiting request. Rows are parted by `|`, fields by `;` and UTF-16 units by `,`."""
-    from .requests import answer
+    from .runtime.requests import answer
 
     request = exchange / MAC_REQUEST
     text = request.read_text(encoding="ascii")

@@ -8,12 +8,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import regfuncs
-from regfuncs.cells import Cell, CellError
+from regfuncs.cells.values import Cell, CellError
 from regfuncs.functions.catalogue import EXCEL_TWINS, FUNCTIONS, Function
 
-from .faults import explain
 from .guarded_xlwings import xw
-from .wire import read_arguments, write_result
+from .runtime.faults import explain
+from .runtime.wire import read_arguments, write_result
 
 
 def _xlwings_function(name: str, doc: str, arguments: Mapping[str, str], run: Callable[..., list]) -> Any:
@@ -44,7 +44,7 @@ def _worksheet_function(name: str, function: Function) -> Any:
 
 
 def _answer(name: str, arguments: Any) -> list[list[str]]:
-    from .requests import answer  # Cell formulas never need the report writer.
+    from .runtime.requests import answer
 
     return answer(name, arguments)
 

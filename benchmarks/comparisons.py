@@ -8,7 +8,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 
 from regfuncs import evaluate
-from regfuncs.stats.cross_validation import draw_splits
+from regfuncs.stats.selection.cross_validation import draw_splits
 
 from .timing import HAS_R, Row, agree, best_time, correlated, run_r, side_by_side
 

@@ -1,9 +1,9 @@
 """Regression and the rest of the Analysis ToolPak, for Excel and for Python."""
 
 from .api import Regression, fit
-from .cells import Areas, CellError
+from .cells.values import Areas, CellError
 from .errors import RegfuncsError
 from .functions import call, evaluate
-from .tables import Table
+from .output.tables import Table
 
 __all__ = ["Areas", "CellError", "RegfuncsError", "Regression", "Table", "call", "evaluate", "fit"]

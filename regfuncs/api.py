@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from .cells.columns import Frame
+from .cells.objects import assumed_finite
+from .cells.ranges import as_range
+from .design.reading import ModelOptions
 from .errors import RegfuncsError
 from .functions.arguments import Confidence, read_as
-from .functions.checks import check_table
-from .functions.coefficients import coefficient_table
 from .functions.model import Model, StandardErrors, read_model
-from .functions.prediction import prediction_table
-from .functions.residuals import residual_table
-from .functions.summary import summary_table
-from .functions.value import look_up
-from .inputs.frame import Frame
-from .inputs.models import ModelOptions
-from .inputs.objects import assumed_finite
-from .inputs.ranges import as_range
-from .tables import Table
+from .functions.regression.checks import check_table
+from .functions.regression.coefficients import coefficient_table
+from .functions.regression.prediction import prediction_table
+from .functions.regression.residuals import residual_table
+from .functions.regression.statistics import look_up
+from .functions.regression.summary import summary_table
+from .output.tables import Table
 
 # Undefined statistics are NaN, and the notes say why.
 _quietly = np.errstate(all="ignore")

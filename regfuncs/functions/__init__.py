@@ -5,16 +5,16 @@ import importlib
 import pkgutil
 from typing import Any
 
-from ..cells import Cell, CellError
+from ..cells.values import Cell, CellError
 from ..errors import RegfuncsError, quote
-from ..tables import Table
+from ..output.tables import Table
 from .catalogue import FUNCTIONS, TOOLS, Function
 
 __all__ = ["FUNCTIONS", "TOOLS", "call", "evaluate"]
 
 # Importing a module declares its functions, so adding one touches no other file.
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)
 
 
 def evaluate(name: str, /, *positional: Any, **named: Any) -> Table:

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from ..cells import CellError, Grid
+from ..cells.ranges import as_range
+from ..cells.values import CellError, Grid
 from ..errors import RegfuncsError, quote
-from ..inputs.ranges import as_range
 
 
 @dataclass(frozen=True)

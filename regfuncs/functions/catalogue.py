@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..errors import RegfuncsError, counted
-from ..tables import Table
+from ..output.tables import Table
 from .arguments import Argument
 
 REGRESSION = "Regression"

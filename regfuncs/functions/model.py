@@ -8,15 +8,15 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ..cells import NUM, Cell
+from ..cells.names import listed
+from ..cells.ranges import Range
+from ..cells.values import NUM, Cell
+from ..design.design import Design
+from ..design.reading import ModelOptions, read_designs
 from ..errors import RegfuncsError, counted, quote
-from ..inputs.design import Design
-from ..inputs.models import ModelOptions, read_designs
-from ..inputs.names import listed
-from ..inputs.ranges import Range
-from ..stats.inference import CLASSICAL, NEWEY_WEST, ErrorType, Inference
-from ..stats.influence import Influence, influence
-from ..stats.regression import Fit, fit_data
+from ..stats.linear.fit import Fit, fit_data
+from ..stats.linear.inference import CLASSICAL, NEWEY_WEST, ErrorType, Inference
+from ..stats.linear.influence import Influence, influence
 from .arguments import Argument, cell_range, flag, single_cell, squeezed
 
 ERROR_TYPES = {

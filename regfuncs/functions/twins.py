@@ -6,16 +6,16 @@ from typing import Annotated, Any
 import numpy as np
 
 from .. import limits
-from ..cells import NA, Grid
+from ..cells.columns import Frame
+from ..cells.grids import plain_numbers
+from ..cells.ranges import Range, as_range
+from ..cells.shapes import shape
+from ..cells.values import NA, Grid
 from ..errors import RegfuncsError
-from ..inputs.frame import Frame
-from ..inputs.grids import plain_numbers
-from ..inputs.ranges import Range, as_range
-from ..inputs.shapes import shape
-from ..stats.data import Data
-from ..stats.inference import Inference
-from ..stats.regression import Fit, fit_data
-from ..tables import Table
+from ..output.tables import Table
+from ..stats.linear.fit import Fit, fit_data
+from ..stats.linear.inference import Inference
+from ..stats.solver.data import Data
 from .arguments import Argument, cell_range, single_cell
 from .catalogue import EXCEL_TWINS, worksheet_function
 

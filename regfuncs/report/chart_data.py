@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..cells import NA, Cell
-from ..tables import Block, Table
+from ..cells.values import NA, Cell
+from ..output.tables import Block, Table
 from .sheet_xml import shortened
 
 HEADING = "Chart data (fixed values)"

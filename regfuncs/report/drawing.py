@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from xlsxwriter import Workbook
 
-from ..charts import Chart, Series
-from ..terminal import printable
+from ..output.charts import Chart, Series
+from ..output.terminal import printable
 from .axes import fitted_axis
 from .chart_data import ChartData, Source
 from .sheet_xml import shortened

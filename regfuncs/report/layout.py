@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ..tables import Block, Table
+from ..output.tables import Block, Table
 from .strips import Strip, block_strips
 from .styles import Style, text_pixels
 

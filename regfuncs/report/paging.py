@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from .. import limits
-from ..tables import Block, Table
+from ..output.tables import Block, Table
 from .drawing import label
 
 LONGEST_NAME = 31

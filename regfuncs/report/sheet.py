@@ -8,7 +8,7 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from ..limits import SHEET_COLUMNS, require_within
-from ..tables import Table
+from ..output.tables import Table
 from .chart_data import ChartData
 from .drawing import draw, label
 from .layout import COLUMN, ROW, Layout

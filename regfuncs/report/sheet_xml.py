@@ -13,7 +13,7 @@ from xml.sax.saxutils import escape
 
 from xlsxwriter.utility import xl_col_to_name
 
-from ..cells import Cell, CellError
+from ..cells.values import Cell, CellError
 from .strips import Strip
 from .styles import Style
 

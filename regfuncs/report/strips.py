@@ -7,8 +7,8 @@ from itertools import zip_longest
 
 import numpy as np
 
-from ..cells import Cell
-from ..tables import Block
+from ..cells.values import Cell
+from ..output.tables import Block
 from .styles import SCIENTIFIC, Style, number_format, number_pixels, text_pixels
 
 PADDING = 14

@@ -12,7 +12,7 @@ from typing import IO
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range
 
-from ..tables import Table
+from ..output.tables import Table
 from .layout import Layout
 from .paging import pages, sheet_name
 from .sheet import build_sheet

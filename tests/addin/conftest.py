@@ -1,7 +1,7 @@
 import tempfile
 
 import pytest
-from regfuncs_addin.build import build_addin
+from regfuncs_addin.build.xlam import build_addin
 
 from .excel import Excel
 

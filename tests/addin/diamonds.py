@@ -1,6 +1,6 @@
 """The diamond example, and its regression."""
 
-from regfuncs_addin.trial import DIAMONDS
+from regfuncs_addin.setup.trial import DIAMONDS
 
 TABLE = [list(DIAMONDS), *zip(*DIAMONDS.values(), strict=True)]
 

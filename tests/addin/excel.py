@@ -21,8 +21,8 @@ from pyopenvba.interpreter._preprocess import strip_directives
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell
 
 from regfuncs import CellError
+from tests.addin import userforms
 
-from . import userforms
 from .com import FakeWindows
 from .object_model import Extras, extend_model
 

@@ -10,9 +10,9 @@ from pyopenvba.apps.excel import ExcelApplication
 from pyopenvba.interpreter import parse_module
 from pyopenvba.interpreter._preprocess import strip_directives
 from pyvbaanalysis.reader import read_office_project
-from regfuncs_addin.build import build_addin
-from regfuncs_addin.forms import design_form
-from regfuncs_addin.vba_text import literal
+from regfuncs_addin.build.forms import design_form
+from regfuncs_addin.build.vba_text import literal
+from regfuncs_addin.build.xlam import build_addin
 
 from regfuncs import RegfuncsError
 from regfuncs.functions import FUNCTIONS, TOOLS

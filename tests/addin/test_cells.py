@@ -4,7 +4,7 @@ import random
 
 import pytest
 from pytest import approx
-from regfuncs_addin.wire import read_arguments
+from regfuncs_addin.runtime.wire import read_arguments
 
 import regfuncs
 from regfuncs import Areas, CellError

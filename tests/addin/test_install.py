@@ -8,9 +8,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from regfuncs_addin import doctor, install, system
 from regfuncs_addin.guarded_xlwings import xw
 from regfuncs_addin.launcher import Launcher
+from regfuncs_addin.setup import doctor, install, system
 from xlsxwriter.utility import xl_range
 
 from regfuncs import CellError, RegfuncsError

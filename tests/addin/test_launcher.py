@@ -2,7 +2,7 @@ from pathlib import PureWindowsPath
 
 import pytest
 from pytest import approx
-from regfuncs_addin.build import build_addin
+from regfuncs_addin.build.xlam import build_addin
 from regfuncs_addin.launcher import Launcher
 
 from regfuncs import CellError

@@ -11,9 +11,10 @@ from pathlib import Path
 import pytest
 from pyopenvba.interpreter import VBAArray, VBAErrorValue, VBARuntimeError
 from pytest import approx
-from regfuncs_addin import mac, requests
-from regfuncs_addin.build import build_addin
+from regfuncs_addin import mac
+from regfuncs_addin.build.xlam import build_addin
 from regfuncs_addin.launcher import Launcher
+from regfuncs_addin.runtime import requests
 
 from .com import ERROR_SCODE
 from .diamonds import R_SQUARE, TABLE

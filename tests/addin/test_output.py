@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from pytest import approx
-from regfuncs_addin import scratch
+from regfuncs_addin.runtime import scratch
 
 from .diamonds import R_SQUARE, TABLE
 from .object_model import charts

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from pytest import approx
-from regfuncs_addin.install import addin_path
+from regfuncs_addin.setup.install import addin_path
 
 from regfuncs import CellError
 

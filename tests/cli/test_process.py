@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from regfuncs.commands import progress, tools
+from regfuncs.cli import progress, tools
 from tests.report.workbooks import first_sheet
 
 FIT = "regress diamonds.csv --y Price"
@@ -70,7 +70,7 @@ def test_build_addin_writes_an_add_in(run):
 
 
 def test_doctor_fails_when_it_finds_a_fault(run, monkeypatch):
-    monkeypatch.setattr("regfuncs_addin.doctor.run_doctor", lambda: (False, ["one", "two"]))
+    monkeypatch.setattr("regfuncs_addin.setup.doctor.run_doctor", lambda: (False, ["one", "two"]))
     assert run("doctor") == (1, "one\ntwo\n", "")
 
 

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from regfuncs import RegfuncsError, limits
-from regfuncs.cells import NA
+from regfuncs.cells.values import NA
+from regfuncs.output.tables import Percent, PValue, Table
 from regfuncs.report import write_report
-from regfuncs.tables import Percent, PValue, Table
 from tests.report.workbooks import first_sheet, texts, written, xml_parts
 
 LOOKS_LIKE_CODE = [

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from regfuncs.cells import NA, NUM
-from regfuncs.charts import Chart, Series
+from regfuncs.cells.values import NA, NUM
+from regfuncs.output.charts import Chart, Series
+from regfuncs.output.tables import Table
 from regfuncs.report.axes import fitted_axis
 from regfuncs.report.sheet import MOST_CHARTS
 from regfuncs.report.thinning import thinned
-from regfuncs.tables import Table
 from tests.report.test_cells import LOOKS_LIKE_CODE
 from tests.report.workbooks import chart_boxes, charts, first_sheet, plotted, texts, written
 

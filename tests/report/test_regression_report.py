@@ -6,9 +6,9 @@ import statsmodels.api as sm
 from scipy import stats
 
 import regfuncs
-from regfuncs.cells import Grid
+from regfuncs.cells.values import Grid
 from regfuncs.functions import TOOLS
-from regfuncs.functions.regression_report import OUTPUTS
+from regfuncs.functions.regression.report import OUTPUTS
 from tests.reference import saved_cases
 from tests.report.examples import DIAMONDS, GRADES, PRICE, find, listing, random_model, regress
 from tests.report.workbooks import charts, first_sheet, plotted, texts, written

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from regfuncs import RegfuncsError
+from regfuncs.output.tables import Table
 from regfuncs.report import write_report
-from regfuncs.tables import Table
 from tests.report.workbooks import first_sheet
 
 TABLES = [Table().add([["new"]])]

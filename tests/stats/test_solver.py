@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import regfuncs
-from regfuncs.stats import solver
+from regfuncs.stats.solver import solve as solver
 from tests.exact_regression import (
     NIST_DEGREES,
     correct_digits,

@@ -5,7 +5,7 @@ import shutil
 from collections import Counter
 
 import pytest
-from regfuncs_addin.build import build_addin
+from regfuncs_addin.build.xlam import build_addin
 
 from workbooks.source import write_workbooks
 from workbooks.source.data import DIAMONDS, POVERTY

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from regfuncs.cells import NA
+from regfuncs.cells.values import NA
 
 from .data import Rows
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import regfuncs
-from regfuncs.cells import Cell
+from regfuncs.cells.values import Cell
 from regfuncs.functions import FUNCTIONS
 
 from .data import Rows

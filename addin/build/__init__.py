@@ -1,0 +1,1 @@
+"""Writes the add-in file from the catalogue."""

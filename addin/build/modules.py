@@ -1,0 +1,81 @@
+"""The VBA modules of the add-in: those in vba/, and those generated from the catalogue."""
+
+import textwrap
+from collections.abc import Iterable
+from importlib.resources import files
+from string import Template
+
+from regfuncs.functions import FUNCTIONS, TOOLS
+from regfuncs.functions.catalogue import EXCEL_TWINS, Function, Macro
+from regfuncs.limits import CELL_TEXT
+
+from ..launcher import Launcher, dll_name
+from .forms import form_name
+from .vba_text import identifier, joined, literal, module, procedure
+
+
+def standard_modules(launcher: Launcher) -> dict[str, str]:
+    names = sorted(
+        file.name for file in (files("regfuncs_addin") / "vba").iterdir() if file.name.endswith(".bas")
+    )
+    return {name.removesuffix(".bas"): static_source(name) for name in names} | {
+        "RfSettings": _settings(launcher),
+        "RfFunctions": module(*(_wrapper(name, function) for name, function in FUNCTIONS.items())),
+        "RfMacros": module(*(_macro(tool.command, tool.macro) for tool in TOOLS.values() if tool.macro)),
+        "RfCatalogue": module(_new_dialog(), _describe_functions(), private=True),
+    }
+
+
+def static_source(name: str) -> str:
+    source = (files("regfuncs_addin") / "vba" / name).read_text(encoding="ascii")
+    # A Declare statement takes its library's name only as a literal.
+    return Template(source).safe_substitute(DLL32=dll_name(32), DLL64=dll_name(64))
+
+
+def _settings(launcher: Launcher) -> str:
+    return module(
+        *(
+            procedure(f"Public Function {name}() As String", f"{name} = {literal(value)}")
+            for name, value in launcher.settings().items()
+        ),
+        private=True,
+    )
+
+
+def _wrapper(name: str, function: Function) -> str:
+    names = [identifier(parameter.name) for parameter in function.parameters]
+    # A twin refuses data as tersely as Excel does, but should still say why Python did not answer.
+    error_alone = function.bare_errors and function.category != EXCEL_TWINS
+    packed = joined(f"Packed({each})" for each in names)
+    return procedure(
+        f"Public Function {name}({_optional(names)}) As Variant",
+        f'{name} = CellResult("{name}", {error_alone}, Array({packed}))',
+    )
+
+
+def _macro(command: str, macro: Macro) -> str:
+    names = [identifier(name) for name in macro.parameters]
+    passed = joined(f"Passed({name})" for name in names)
+    return procedure(f"Public Sub {macro.name}({_optional(names)})", f'RunMacro "{command}", Array({passed})')
+
+
+def _new_dialog() -> str:
+    cases = [f'Case "{command}": Set NewDialog = New {form_name(tool)}' for command, tool in TOOLS.items()]
+    header = "Public Function NewDialog(ByVal toolName As String) As Object"
+    return procedure(header, "Select Case toolName", *cases, "End Select")
+
+
+def _describe_functions() -> str:
+    def text(help_text: str) -> str:
+        return literal(textwrap.shorten(help_text, CELL_TEXT, placeholder="..."))  # The Wizard's limit too.
+
+    calls = []
+    for name, function in FUNCTIONS.items():
+        helps = [text(parameter.argument.help) for parameter in function.parameters]
+        calls.append(joined([f'Describe "{name}"', text(function.summary), f"Array({joined(helps)})"]))
+    return procedure("Public Sub DescribeFunctions()", *calls)
+
+
+def _optional(names: Iterable[str]) -> str:
+    """Even a required argument is optional to VBA, so that Python can say what is missing."""
+    return joined(f"Optional ByVal {name} As Variant" for name in names)

@@ -1,0 +1,1 @@
+"""Answers Excel's formulas, dialogs and macros."""

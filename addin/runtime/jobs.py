@@ -1,0 +1,174 @@
+"""A run of a tool, as a dialog or a macro asks for it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+from regfuncs.cells.ranges import COMPANIONS
+from regfuncs.errors import RegfuncsError, quote
+from regfuncs.functions.catalogue import OUTPUT, Macro, Tool
+
+from . import fields
+from .fields import Field
+from .references import Area, Place, spell
+from .wire import Part, join_parts, read_value
+
+_LIKE_A_CELL = re.compile(r"\s*[A-Za-z]{1,3}\d+\s*")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What a control or a macro's argument holds. `areas` is empty unless that is a range."""
+
+    value: Any = None
+    areas: Sequence[Area] = ()
+
+    @classmethod
+    def unpack(cls, value: Any, areas: Any) -> "Entry":
+        return cls(value, [Area.unpack(*area) for area in areas or ()])
+
+
+@dataclass(frozen=True)
+class Job:
+    tool: Tool
+    arguments: Mapping[str, Any]
+    sources: Mapping[str, list[Place]]  # Where the ranges among the arguments lie.
+    output: Place | str | None  # A cell; the name of a new sheet, or "" for any; None for a new workbook.
+    record: Sequence[str] = field(default_factory=list)
+    live: bool = False
+    from_macro: bool = False
+
+
+def dialog_job(tool: Tool, entries: Mapping[str, Entry], book: str, decimal_mark: str) -> Job:
+    def value(entry: Field) -> Any:
+        return entry.read(entries[entry.control].value, decimal_mark) if entry.control in entries else None
+
+    boxes = fields.argument_fields(tool)
+    ranges = {box.name: entries[box.control].areas for box in boxes if _is_range(box, entries[box.control])}
+    values = {box.name: value(box) for box in boxes if box.name not in ranges}
+    for box in boxes:
+        if box.name in values:
+            _check_entry(box, values[box.name])
+    live, visible_only = bool(value(fields.LIVE_FORMULAS)), bool(value(fields.VISIBLE_ONLY))
+    if live and visible_only:
+        raise RegfuncsError(
+            "A formula cannot see which rows are hidden. Untick Live formulas or Visible rows only."
+        )
+    if fields.declares_live(tool):
+        values[fields.LIVE] = live
+
+    output: Place | str | None = None
+    if value(fields.TO_RANGE):
+        if not (areas := entries[fields.OUTPUT_RANGE.control].areas):
+            raise RegfuncsError("Output range does not name a cell. Type or select one, such as H1.")
+        output = areas[0].place
+    elif value(fields.TO_SHEET):
+        output = value(fields.SHEET_NAME) or ""
+
+    parts = _visible_parts(ranges, boxes) if visible_only else _all_parts(ranges)
+    sources = _places(ranges)
+    shown = [*boxes, *([fields.VISIBLE_ONLY] if visible_only else [])]
+    record = _record(
+        {box.label: sources[box.name] for box in boxes if box.name in sources},
+        {box.label: entries[box.control].value for box in shown if box.name not in sources},
+        book,
+    )
+    return Job(tool, values | _grids(parts), sources, output, record, live)
+
+
+def macro_job(tool: Tool, entries: Sequence[Entry], book: str) -> Job:
+    assert tool.macro is not None
+    given = dict(zip(tool.macro.parameters, entries, strict=True))
+    output = _macro_output(tool.macro, given.pop(OUTPUT, Entry()))
+    ranges = {name: entry.areas for name, entry in given.items() if entry.areas}
+    values = {name: read_value(entry.value) for name, entry in given.items() if entry.value is not None}
+    if isinstance(output, Place):
+        sizes = zip(tool.macro.output_size, (output.height, output.width), strict=False)
+        values |= {name: values.get(name) or float(size) for name, size in sizes}
+    grids = _grids(_all_parts(ranges))
+    arguments = tool.macro.translate(values | grids)
+    # A range that the macro ignores, such as Regress's routrng, is no input.
+    used = set(map(id, arguments.values()))
+    sources = _places({name: areas for name, areas in ranges.items() if id(grids[name]) in used})
+    # A macro may have laid out its sheet to fit the ToolPak's output, with no room for more.
+    record = [] if isinstance(output, Place) else _record(sources, values, book)
+    return Job(tool, arguments, sources, output, record, from_macro=True)
+
+
+def _macro_output(macro: Macro, entry: Entry) -> Place | str | None:
+    if entry.areas:
+        return entry.areas[0].place
+    if entry.value is None or entry.value is False:
+        return None
+    if not isinstance(entry.value, str):
+        raise RegfuncsError(
+            f"The output of {macro.name} is {quote(entry.value)}. Pass a range, a sheet name, or nothing."
+        )
+    return entry.value
+
+
+def _is_range(box: Field, entry: Entry) -> bool:
+    """Excel takes a column's label such as w1 for a cell, and a blank one would pass for no weights."""
+    return bool(entry.areas) and not (box.name in COMPANIONS and _LIKE_A_CELL.fullmatch(entry.value))
+
+
+def _check_entry(box: Field, value: Any) -> None:
+    if value is None and box.required:
+        raise RegfuncsError(f"{box.label} is empty. {box.help}")
+    # Model text may stand for y, and a column's name for weights or a filter.
+    if box.kind == "range" and value and not (box.name in COMPANIONS or "~" in value):
+        raise RegfuncsError(
+            f"{box.label} is {quote(value)}, which is not a range of this workbook. "
+            "Type one such as A1:A20, or select it with the button beside the box."
+        )
+
+
+def _places(ranges: Mapping[str, Sequence[Area]]) -> dict[str, list[Place]]:
+    return {name: [area.place for area in areas] for name, areas in ranges.items()}
+
+
+def _all_parts(ranges: Mapping[str, Sequence[Area]]) -> dict[str, list[Part]]:
+    return {name: [area.part for area in areas] for name, areas in ranges.items()}
+
+
+def _grids(parts: Mapping[str, list[Part]]) -> dict[str, Any]:
+    return dict(zip(parts, join_parts(list(parts.values())), strict=True))
+
+
+def _visible_parts(ranges: Mapping[str, Sequence[Area]], boxes: Sequence[Field]) -> dict[str, list[Part]]:
+    """Hidden rows leave the data. Other ranges, such as bins that lie beside it, stay whole."""
+    data = [box for box in boxes if box.name in ranges and (box.required or box.name in COMPANIONS)]
+    areas = [area for box in data for area in ranges[box.name]]
+    if not all(area.shown for area in areas):
+        raise RegfuncsError("Every row of a range is hidden. Show some, or untick Visible rows only.")
+    for one, other in combinations(areas, 2):
+        if not _hidden_alike(one, other):
+            raise RegfuncsError(
+                f"{one.place.address} and {other.place.address} have different rows hidden, so their rows "
+                "would no longer pair up. Select the same rows for both, or untick Visible rows only."
+            )
+    visible = {
+        box.name: [Part.unpack([area.part.rows[i] for i in area.shown or ()]) for area in ranges[box.name]]
+        for box in data
+    }
+    return _all_parts(ranges) | visible
+
+
+def _hidden_alike(one: Area, other: Area) -> bool:
+    """Ranges that differ in length, with and without their hidden rows, are separate samples."""
+    a, b = one.shown or (), other.shown or ()
+    return a == b or (one.place.height != other.place.height and len(a) != len(b))
+
+
+def _record(sources: Mapping[str, list[Place]], options: Mapping[str, Any], book: str) -> list[str]:
+    lines = [f"{label}: {', '.join(spell(places, book))}" for label, places in sources.items()]
+    chosen = [
+        label if value is True else f"{label}: {str(value).removesuffix('.0')}"
+        for label, value in options.items()
+        if isinstance(value, str | float | bool)
+        and value is not False
+        and value not in ("", fields.AUTOMATIC)
+    ]
+    return [*lines, *([f"Options: {'; '.join(chosen)}"] if chosen else [])]

@@ -1,0 +1,1 @@
+"""Installs the add-in, and checks the installation."""

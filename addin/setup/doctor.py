@@ -1,0 +1,65 @@
+"""Checks each link between a cell and Python, and names the cure for one that is broken."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+
+from pyopenvba import ExcelFile
+
+from ..build.modules import standard_modules
+from ..launcher import Launcher
+from ..mac import applescript
+from .install import addin_path, script_path
+from .system import WITHOUT_EXCEL, dll_fault, interpreter_fault, on_mac, on_windows
+from .trial import excel_is_present, trial_fault
+
+_INSTALL = 'Close Excel and run "regfuncs install".'
+
+
+def run_doctor(launcher: Launcher | None = None) -> tuple[bool, list[str]]:
+    """Whether all is well, and lines for the user."""
+    used = launcher or Launcher()
+    has_excel = on_windows() or on_mac()
+    checks: dict[str, Callable[[], str | None]] = {
+        f"Python at {used.interpreter}": lambda: interpreter_fault(used)
+    }
+    if on_windows():
+        checks[f"xlwings {version('xlwings')} and its DLLs"] = lambda: dll_fault(used)
+    if has_excel:
+        checks[f"The add-in at {addin_path()}"] = lambda: _addin_fault(addin_path(), used)
+    if on_mac():
+        checks[f"The script at {script_path()}"] = lambda: _script_fault(used)
+    faults = {link: check() for link, check in checks.items()}
+
+    note = None
+    if not has_excel:
+        note = WITHOUT_EXCEL
+    elif any(faults.values()):
+        note = "Excel itself was not tried, because of the above."
+    elif excel_is_present():
+        faults["The diamond example in a separate Excel"] = trial_fault(addin_path())
+    else:
+        note = (
+            "Desktop Excel was not found, so the add-in was not tried in it. Excel for the web cannot run it."
+        )
+    lines = [f"FAILED  {link}: {fault}" if fault else f"ok      {link}" for link, fault in faults.items()]
+    return not any(faults.values()), lines + ([note] if note else [])
+
+
+def _addin_fault(path: Path, launcher: Launcher) -> str | None:
+    if not path.exists():
+        return f"It is not installed. {_INSTALL}"
+    try:
+        with ExcelFile(path) as file:
+            found = {name: file.get_module(name).replace("\r\n", "\n") for name in file.module_names()}
+    except Exception:  # A damaged file fails in many ways.
+        return f"It is damaged. {_INSTALL}"
+    stale = [name for name, source in standard_modules(launcher).items() if source not in found.get(name, "")]
+    if stale == ["RfSettings"]:
+        return f"It starts another Python than this one. {_INSTALL}"
+    return f"It was built by another version of regfuncs or xlwings. {_INSTALL}" if stale else None
+
+
+def _script_fault(launcher: Launcher) -> str | None:
+    current = script_path().is_file() and script_path().read_bytes() == applescript(launcher).encode()
+    return None if current and launcher.mac_exchange.is_dir() else f"It is missing or out of date. {_INSTALL}"

@@ -1,0 +1,96 @@
+"""Puts the add-in where Excel loads it at start, and takes it away again.
+
+Excel trusts its per-user startup folder, so this needs no administrator, no registry and no running Excel.
+"""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from regfuncs.errors import RegfuncsError
+
+from ..build.xlam import FILE_NAME, build_addin
+from ..launcher import MAC_SCRIPT, Launcher, mac_office_folder
+from ..mac import applescript
+from .system import WITHOUT_EXCEL, dll_fault, interpreter_fault, on_mac, on_windows
+
+
+def addin_path() -> Path:
+    if on_windows():
+        return Path(os.environ["APPDATA"]) / "Microsoft" / "Excel" / "XLSTART" / FILE_NAME
+    if on_mac():
+        return mac_office_folder() / "User Content.localized" / "Startup.localized" / "Excel" / FILE_NAME
+    raise RegfuncsError(WITHOUT_EXCEL)
+
+
+def script_path() -> Path:
+    """The only folder from which Excel for Mac may run a script."""
+    return Path.home() / "Library" / "Application Scripts" / "com.microsoft.Excel" / MAC_SCRIPT
+
+
+def install(launcher: Launcher | None = None) -> list[str]:
+    """Install or upgrade. Returns lines for the user."""
+    launcher = launcher or Launcher()
+    path = addin_path()
+    if fault := interpreter_fault(launcher) or dll_fault(launcher):
+        raise RegfuncsError(fault)
+    upgrade = path.exists()
+    try:
+        _require_closed(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if on_mac():
+            launcher.mac_exchange.mkdir(mode=0o700, parents=True, exist_ok=True)
+            script_path().parent.mkdir(parents=True, exist_ok=True)
+            script_path().write_bytes(applescript(launcher).encode())
+    except OSError as error:
+        raise _denied(error) from error
+    build_addin(path, launcher)
+    lines = [
+        f"{'Upgraded' if upgrade else 'Installed'} {path}",
+        f"It runs the Python at {launcher.interpreter}",
+        "Start Excel, or close it and start it again, and look for the regfuncs tab.",
+    ]
+    return lines + (["On a Mac the tab and macros work, but formulas in cells do not."] if on_mac() else [])
+
+
+def uninstall(launcher: Launcher | None = None) -> list[str]:
+    """Remove what `install` wrote, and leave Excel's folders and all else in them."""
+    path = addin_path()
+    ours = [path, script_path(), (launcher or Launcher()).mac_exchange] if on_mac() else [path]
+    present = [each for each in ours if each.exists()]
+    try:
+        _require_closed(path)
+        for each in present:
+            if each.is_dir():
+                shutil.rmtree(each)
+            else:
+                each.unlink()
+    except OSError as error:
+        raise _denied(error) from error
+    return [f"Removed {each}" for each in present] or ["The add-in is not installed, so nothing was removed."]
+
+
+def _require_closed(path: Path) -> None:
+    if path.exists() and _held_by_excel(path):
+        raise RegfuncsError(
+            f"Excel has {path} open, so it was left as it is. Close every Excel window and run this again."
+        )
+
+
+def _held_by_excel(path: Path) -> bool:
+    if on_mac():  # macOS would let the file be replaced under Excel's feet.
+        query = ["/usr/bin/pgrep", "-x", "-U", str(path.stat().st_uid), "Microsoft Excel"]
+        return subprocess.run(query, capture_output=True).returncode == 0
+    try:
+        path.open("r+b").close()
+    except PermissionError:
+        return os.access(path, os.W_OK)  # Otherwise it is merely read-only.
+    return False
+
+
+def _denied(error: OSError) -> RegfuncsError:
+    cure = "Allow the terminal to access other apps' data" if on_mac() else "Check its permissions"
+    return RegfuncsError(
+        f"{error.filename} could not be changed ({error.strerror}). {cure}, and run this again."
+    )

@@ -1,0 +1,51 @@
+"""Whether this system and this Python can serve Excel. Each `_fault` is a cause and its cure, or None."""
+
+import subprocess
+import sys
+
+from regfuncs.errors import quote
+
+from ..launcher import ISOLATED, WINDOWS_PROGRAM, Launcher
+
+WITHOUT_EXCEL = (
+    "Excel does not run on this system, so there is nowhere to install the add-in. What works here: "
+    '"regfuncs regress FILE" and the other commands, which write .xlsx reports, and the Python package.'
+)
+_REINSTALL = "Install regfuncs with uv, as the README shows."
+
+
+def on_windows() -> bool:
+    return sys.platform == "win32"
+
+
+def on_mac() -> bool:
+    return sys.platform == "darwin"
+
+
+def interpreter_fault(launcher: Launcher) -> str | None:
+    """Starts Python in isolation, as the add-in will."""
+    program = launcher.interpreter.with_name(WINDOWS_PROGRAM) if on_windows() else launcher.interpreter
+    if not program.is_file():
+        return f"There is no Python at {program}. {_REINSTALL}"
+    if on_windows() and "WindowsApps" in sys.base_prefix:
+        return f"Excel cannot see the files that the Microsoft Store's Python writes. {_REINSTALL}"
+    code = "import regfuncs_addin.runtime.requests" + (
+        ", regfuncs_addin.udfs, xlwings.com_server" * on_windows()
+    )
+    run = subprocess.run(
+        [launcher.interpreter, ISOLATED, "-c", code], capture_output=True, text=True, errors="replace"
+    )
+    if run.returncode == 0:
+        return None
+    cause = quote(run.stderr.strip().rpartition("\n")[2], 150)
+    return (
+        f"{launcher.interpreter} fails with {cause} when started as Excel would start it, which ignores "
+        f"PYTHONPATH and packages installed with --user. {_REINSTALL}"
+    )
+
+
+def dll_fault(launcher: Launcher) -> str | None:
+    missing = [launcher.dll(bits) for bits in (64, 32) if on_windows() and not launcher.dll(bits).is_file()]
+    if not missing:
+        return None
+    return f"xlwings' library {missing[0]} is missing, or is of another version. {_REINSTALL}"

@@ -1,0 +1,1 @@
+"""Cells and Python objects become named, typed columns."""

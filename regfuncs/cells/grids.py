@@ -1,0 +1,116 @@
+"""Rows of cells become one array of numbers, at the cost of about one pass."""
+
+import math
+import struct
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
+from itertools import starmap
+from operator import iconcat
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .names import tidy
+from .values import NA, Grid
+
+Rows: TypeAlias = Sequence[Sequence[Any]]
+
+NUMBER_TYPES = frozenset({float, int, bool, np.float64})
+_CHUNK = 1024
+
+
+def plain_numbers(grid: Grid) -> np.ndarray | None:
+    """The rows x columns array of a grid whose every cell is a finite number, and not TRUE or FALSE."""
+    try:
+        packed = bytearray().join(_packed(chunk, grid.width) for chunk in _chunks(grid.rows))
+    except (struct.error, OverflowError):
+        return None
+    numbers = np.frombuffer(packed).reshape(grid.height, grid.width)
+    # Only a row that holds a 0 or a 1 can hold TRUE or FALSE, so the others' types need no scan.
+    suspects = np.unique(np.flatnonzero((numbers == 0) | (numbers == 1)) // grid.width).tolist()
+    types = grid.types if 2 * len(suspects) > grid.height else Grid([grid.rows[i] for i in suspects]).types
+    return numbers if np.isfinite(numbers).all() and types.isdisjoint((bool, np.bool_)) else None
+
+
+def split_numbers(rows: Rows, width: int) -> tuple[np.ndarray, set[int]]:
+    """The numbers as an array with NaN for blanks, and the columns that need a closer look.
+
+    Those columns hold nothing of use in the array. `struct` is the quickest converter that refuses text,
+    so the cells' types need no pass of their own.
+    """
+    others = {j for j, cell in enumerate(rows[0] if rows else ()) if type(cell) not in NUMBER_TYPES}
+    pack = _packer(width, others)
+    packed = bytearray()
+    blanks = [0] * width
+
+    def with_gaps_filled(row: Sequence[Any]) -> list[Any]:
+        filled = list(row)
+        for j in [j for j, cell in enumerate(row) if type(cell) is not float and j not in others]:
+            if row[j] is None or (type(row[j]) is str and not row[j]) or row[j] is NA:
+                filled[j] = math.nan
+                blanks[j] += 1
+                if blanks[j] > len(rows) / 16 + 16:  # Cheaper by now to take the column as a whole.
+                    others.add(j)
+            elif type(row[j]) not in NUMBER_TYPES or abs(row[j]) > 1e308:
+                others.add(j)
+        return filled
+
+    for chunk in _chunks(rows):
+        with suppress(struct.error, OverflowError):
+            packed += b"".join(starmap(pack, chunk)) if others else _packed(chunk, width)
+            continue
+        for row in chunk:
+            try:
+                packed += pack(*row)
+            except (struct.error, OverflowError):
+                before, filled = len(others), with_gaps_filled(row)
+                if len(others) > before:
+                    pack = _packer(width, others)
+                packed += pack(*filled)
+    numbers = np.frombuffer(packed).reshape(len(rows), width)
+    if np.count_nonzero(np.isinf(numbers)):
+        others.update(np.flatnonzero(np.isinf(numbers).any(axis=0)).tolist())
+    return numbers, others
+
+
+def _chunks(rows: Rows) -> Iterator[Rows]:
+    return (rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK))
+
+
+def _packed(rows: Rows, width: int) -> bytes:
+    if width > 8:
+        return b"".join(starmap(struct.Struct(f"{width}d").pack, rows))
+    cells: list[Any] = reduce(iconcat, rows, [])  # For short rows, a call for each would cost the most.
+    return struct.pack(f"{len(rows) * width}d", *cells)
+
+
+def _packer(width: int, skipped: set[int]) -> Any:
+    # "?" takes any object, and "7x" pads it to the size of a float.
+    layout = "".join("?7x" if j in skipped else "d" for j in range(width)) if skipped else f"{width}d"
+    return struct.Struct(layout).pack
+
+
+def is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and not tidy(cell))
+
+
+def is_blank_row(row: Sequence[Any]) -> bool:
+    return all(map(is_blank, row))
+
+
+def used_height(rows: Rows) -> int:
+    """The number of rows down to the last that is not blank."""
+    end = len(rows)
+    while end and is_blank_row(rows[end - 1]):
+        start = max(end - _CHUNK, 0)
+        if rows[start:end].count(rows[end - 1]) == end - start:
+            end = start
+            continue
+        while end > start and is_blank_row(rows[end - 1]):
+            end -= 1
+    return end
+
+
+def transposed(grid: Grid) -> Grid:
+    return Grid(list(zip(*grid.rows, strict=True)))

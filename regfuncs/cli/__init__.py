@@ -1,0 +1,106 @@
+"""The `regfuncs` command."""
+
+import argparse
+import codecs
+import errno
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from ..errors import RegfuncsError
+from ..output.terminal import printable
+from . import addin, tools
+
+FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+PLAIN_SPELLINGS = {"−": "-", "×": "*", "²": "2", "β": "beta", "…": "..."}
+
+
+class _Parser(argparse.ArgumentParser):
+    """Reports a mistake in one line, and takes -1e-3 or -5,0,5 for a value and not an option."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
+    def error(self, message: str) -> NoReturn:
+        message = re.sub(r" \(choose from .*", "", message)
+        self.exit(MISUSED, f"regfuncs: {printable(message)}; see {self.prog} --help.\n")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version
+
+        print(f"regfuncs {version('regfuncs')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="regfuncs",
+        description="Regression and the rest of the Analysis ToolPak, for data files and for Excel.",
+        epilog="Example: regfuncs regress data.xlsx --y Price -o report.xlsx",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    tools.add_commands(commands)
+    addin.add_commands(commands)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. A failure is one line on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        codecs.register_error("regfuncs", _respell)
+        sys.stdout.reconfigure(errors="regfuncs")
+    try:
+        status = _run(argv)
+        sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return _fail("Interrupted.", INTERRUPTED)
+    except RegfuncsError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("There is not enough memory for this much data. Use fewer rows or columns.")
+    except OSError as error:
+        if _is_closed_pipe(error):
+            # Python flushes standard output again on exit, which would fail too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return PIPE_CLOSED
+        return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+    except Exception as error:
+        return _fail(f"This is a fault in regfuncs; please report it: {type(error).__name__}: {error}")
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    parser = build_parser()
+    try:
+        options = parser.parse_args(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    if "run" not in options:
+        parser.print_help()
+        return 0
+    return options.run(options)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
+def _respell(error: Any) -> tuple[str, int]:
+    """Stand-ins for what a console's code page lacks. A minus sign must never turn into a question mark."""
+    return "".join(
+        PLAIN_SPELLINGS.get(letter, "?") for letter in error.object[error.start : error.end]
+    ), error.end
+
+
+def _fail(message: str, status: int = FAILED) -> int:
+    print(f"regfuncs: {printable(message)}", file=sys.stderr)
+    return status

@@ -1,0 +1,104 @@
+"""A tool's options, generated from its declaration in the catalogue."""
+
+import re
+from argparse import ArgumentParser, BooleanOptionalAction
+from pathlib import Path
+
+from ..cells.ranges import COMPANIONS
+from ..functions.catalogue import Parameter, Tool
+
+MAIN_RANGES = ("data", "x")  # These default to every column that no other option names.
+MODELS = "models"
+NEW_ROWS = "new_x"  # Typed, or in a file of their own.
+NOT_OPTIONS = (
+    "live",
+    "labels",
+    MODELS,
+)  # A file has no formulas, and the other two have options of their own.
+
+
+def parameters(tool: Tool) -> list[Parameter]:
+    return [parameter for parameter in tool.parameters if parameter.name not in NOT_OPTIONS]
+
+
+def ranges(tool: Tool) -> list[Parameter]:
+    return [parameter for parameter in parameters(tool) if parameter.argument.kind == "range"]
+
+
+def takes_values(parameter: Parameter) -> bool:
+    """Whether a range is a setting, such as bins, which may be typed in place of a column's name."""
+    is_setting = not parameter.required and parameter.name not in (*COMPANIONS, *MAIN_RANGES, "y")
+    return is_setting or parameter.name == NEW_ROWS
+
+
+def has_parameter(tool: Tool, name: str) -> bool:
+    return any(parameter.name == name for parameter in tool.parameters)
+
+
+def option(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def add_options(parser: ArgumentParser, tool: Tool) -> None:
+    parser.set_defaults(file=None, model=None)
+    for parameter in ranges(tool):
+        parser.add_argument(
+            option(parameter.name),
+            action="append",
+            required=parameter.required and parameter.name not in (*MAIN_RANGES, "y"),
+            metavar="VALUES" if takes_values(parameter) else "NAME",
+            help=_range_help(parameter),
+        )
+    if has_parameter(tool, "y"):
+        repeat = "; repeat it for each model" if has_parameter(tool, MODELS) else ""
+        parser.add_argument(
+            "--model",
+            action="append",
+            metavar="TEXT",
+            help=f'Model text in place of --y and --x, such as "Price ~ Color + log(Quality)"{repeat}.',
+        )
+    for parameter in parameters(tool):
+        name, text = option(parameter.name), parameter.argument.help.replace("%", "%%")
+        if parameter.argument.kind == "flag":
+            text = re.sub(r"\bFALSE\b", f"--no-{name[2:]}", re.sub(r"\bTRUE\b", name, text))
+            text = re.sub(f"^{name} (.)", lambda match: match[1].upper(), text)
+            text += " On by default." if parameter.default and "omitted" not in text else ""
+            parser.add_argument(name, action=BooleanOptionalAction, help=text)
+        elif parameter.argument.kind != "range":
+            metavar = parameter.argument.kind.upper()
+            parser.add_argument(name, required=parameter.required, metavar=metavar, help=text)
+    if ranges(tool):
+        _add_file_options(parser, optional=all(map(takes_values, ranges(tool))))
+    output = parser.add_argument_group("output")
+    output.add_argument("-o", "--output", type=Path, metavar="REPORT.xlsx", help="Write a formatted report.")
+    output.add_argument("--force", action="store_true", help="Replace the report if it exists.")
+    output.add_argument("--json", action="store_true", help="Print one JSON object in place of text.")
+
+
+def _range_help(parameter: Parameter) -> str:
+    text = parameter.argument.help.replace("%", "%%")
+    if parameter.name == NEW_ROWS:
+        return 'The rows to predict for: a file with the predictors\' labels, or numbers such as "7,5;3,8".'
+    if takes_values(parameter):
+        return f'{text} Type numbers, as 1,2,3 or as rows such as "1,0.4;2,0.6", or name a column.'
+    if parameter.name in MAIN_RANGES:
+        return "A column to use; repeat it for more. By default, every column that no other option names."
+    return {
+        "y": "The column to explain.",
+        "weights": "The column of precision weights (1 / variance). Zero leaves a row out.",
+        "include": "The column that is TRUE or 1 for each row to use, and FALSE or 0 for the rest.",
+    }.get(parameter.name, f"The column for {parameter.argument.label.lower().removesuffix(' range')}.")
+
+
+def _add_file_options(parser: ArgumentParser, *, optional: bool) -> None:
+    kinds = "A workbook (.xlsx, .xlsm, .xlsb, .xls, .ods) or text file (.csv, .tsv, .txt)."
+    parser.add_argument("file", type=Path, nargs="?" if optional else None, metavar="FILE", help=kinds)
+    group = parser.add_argument_group("reading the file")
+    group.add_argument("--sheet", metavar="NAME", help="By default, the first that holds the named columns.")
+    group.add_argument("--range", metavar="A1:E51", help="The block to read, with its header row.")
+    group.add_argument("--labels", action=BooleanOptionalAction, help="Whether the first row is a header.")
+    group.add_argument("--encoding", metavar="NAME", help="A text file's encoding, such as cp1251.")
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="The decimal mark: . or ,")
+    group.add_argument(
+        "--dates", choices=("dmy", "mdy"), help="Whether 03/04/2020 has its day or month first."
+    )

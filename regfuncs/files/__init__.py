@@ -1,0 +1,1 @@
+"""A file becomes cells, and one finder picks the table."""

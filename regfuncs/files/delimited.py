@@ -1,0 +1,115 @@
+"""Text files: .csv, .tsv and .txt."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import chain, islice
+
+import numpy as np
+from charset_normalizer import from_bytes
+
+from ..cells.names import name_key
+from ..cells.text import readings
+from ..errors import RegfuncsError, quote
+from ..limits import FILE_CELLS, require_within
+from .long_text import index_lines
+from .sheets import Sheet
+
+LONG_FILE_CELLS = 800_000  # With fewer, importing pandas costs about as much time as it saves.
+
+_DELIMITERS = "\t;|,"  # The rarer a mark is in ordinary text, the earlier it wins a tie.
+_NO_DELIMITER = "\x1f"
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_SAMPLE_LINES = 60
+_SMALLER = "Save a file with only the rows and columns that you need."
+
+
+def read_delimited(data: bytes, file: str, encoding: str | None) -> Sheet:
+    """Split a text file into cells, which stay text. `file` names it in messages."""
+    text = _decode(data, file, encoding).removeprefix("\ufeff").removesuffix("\x1a")
+    if "\0" in text or text.lstrip()[:9].lower().startswith(
+        ("<html", "<!doctype", "<?xml", "<table", "%pdf")
+    ):
+        raise _not_text(file)
+    if declared := _SEP_LINE.match(text):
+        delimiter, text = declared[1], text[declared.end() :]
+    else:
+        delimiter = _find_delimiter(text)
+    cells = text.count(delimiter) + text.count("\n")
+    require_within(cells, FILE_CELLS, f"cells in {file}", _SMALLER)
+    indexed = index_lines(text, delimiter) if cells > LONG_FILE_CELLS else None
+    return indexed or _split(text, delimiter, file)
+
+
+def _split(text: str, delimiter: str, file: str) -> Sheet:
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    rows: list[list[str]] = []
+    try:
+        rows.extend(reader)
+    except csv.Error:
+        raise RegfuncsError(
+            f"Row {len(rows) + 1} of {file} has a quotation mark that is not closed, or a cell too long "
+            "to be data. Correct that row."
+        ) from None
+    if delimiter == " ":
+        rows = [row[:-1] if row and not row[-1] else row for row in rows]
+    lengths = np.fromiter(map(len, rows), np.intp, len(rows))
+    width = int(lengths.max(initial=0))
+    require_within(len(rows) * width, FILE_CELLS, f"cells in {file}", _SMALLER)
+    for i in np.flatnonzero(lengths < width).tolist():
+        rows[i] += [""] * (width - len(rows[i]))
+    filled = np.frombuffer(bytearray(map(bool, chain.from_iterable(rows))), bool)
+    return Sheet(None, rows, filled.reshape(len(rows), width), delimiter, lengths)
+
+
+def _decode(data: bytes, file: str, encoding: str | None) -> str:
+    if encoding is None:
+        # A table is mostly digits and punctuation, which the default threshold can take for noise.
+        matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+        if not matches:
+            raise _not_text(file)
+        # Bytes are not valid UTF-8 by chance, though a table of currency signs may score better as cp1252.
+        return str(min(matches, key=lambda match: match.encoding != "utf_8"))
+    try:
+        return data.decode(encoding)
+    except LookupError:
+        raise RegfuncsError(f"--encoding is {quote(encoding)}. Give one such as utf-8 or cp1250.") from None
+    except UnicodeError:
+        raise RegfuncsError(f"{file} is not in the encoding {quote(encoding)}. Check --encoding.") from None
+
+
+def _not_text(file: str) -> RegfuncsError:
+    return RegfuncsError(
+        f"{file} is not a workbook or a text table. Save it as .xlsx or .csv, or give its --encoding."
+    )
+
+
+def _find_delimiter(text: str) -> str:
+    """The mark that leaves the most text in whole numbers, and then the most lines of one length."""
+    lines = list(islice(filter(str.strip, io.StringIO(text[:100_000], newline="")), _SAMPLE_LINES))
+    scores = {mark: _score(lines, mark) for mark in _DELIMITERS if any(mark in line for line in lines)}
+    best = max(scores, key=scores.__getitem__, default=_NO_DELIMITER)
+    numbers, even_lines = scores.get(best, (0, 0))
+    # One column with decimal or thousands commas has no comma in its header.
+    unsplit = _score(lines, _NO_DELIMITER)[0]
+    texts = [line for line in lines if not readings(name_key(line))]
+    if unsplit > numbers and texts and not any(best in line for line in texts):
+        return _NO_DELIMITER
+    spaced = _score(lines, " ")
+    if 2 * even_lines < len(lines) < 2 * spaced[1] and spaced[0] > max(numbers, unsplit):
+        return " "
+    return best
+
+
+def _score(lines: list[str], delimiter: str) -> tuple[int, int]:
+    rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
+    numbers = sum(len(cell.strip()) for row in rows for cell in row[:12] if _is_number(cell))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return numbers, max(widths.values(), default=0)
+
+
+def _is_number(cell: str) -> bool:
+    return "\t" not in cell and bool(readings(name_key(cell)))

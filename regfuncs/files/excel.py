@@ -1,0 +1,113 @@
+"""Workbooks: .xlsx, .xlsm, .xls, .xlsb and .ods."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, repeat
+from operator import is_not
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import python_calamine as calamine
+
+from ..cells.names import listed, name_key
+from ..cells.parsing import UNSAVED
+from ..cells.values import CellError
+from ..errors import RegfuncsError, quote
+from ..limits import FILE_CELLS
+from .archives import Archive, SheetMarks
+from .sheets import Sheet
+
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # An .xls, or an encrypted workbook of any kind.
+
+
+def read_sheets(path: Path, file: str, sheet: str | None) -> Iterator[Sheet]:
+    """The named sheet, or else each in turn, the hidden ones last. `file` names the file in messages."""
+    with _refusals(file), path.open("rb") as stream:
+        archive = Archive(stream, file) if stream.read(4) == ZIP_SIGNATURE else None
+        with _open(stream, path) as book:
+            sheets = [one for one in book.sheets_metadata if one.typ == calamine.SheetTypeEnum.WorkSheet]
+            sheets.sort(key=lambda one: one.visible != calamine.SheetVisibleEnum.Visible)
+            names = [one.name for one in sheets]
+            for name in names if sheet is None else [_find_sheet(names, sheet, file)]:
+                marks = archive.marks(name) if archive else SheetMarks()
+                found = book.get_sheet_by_name(name, load_merged_cells=False)
+                yield _sheet(name, _cells(found, marks))
+
+
+def _open(stream: BinaryIO, path: Path) -> calamine.CalamineWorkbook:
+    """From a stream, the content decides the format. By its path, the reader tells why it cannot."""
+    stream.seek(0)
+    try:
+        return calamine.CalamineWorkbook.from_filelike(stream)
+    except calamine.CalamineError:
+        return calamine.CalamineWorkbook.from_path(path)
+
+
+@contextmanager
+def _refusals(file: str) -> Iterator[None]:
+    try:
+        yield
+    except RegfuncsError:
+        raise
+    except calamine.PasswordError:
+        raise RegfuncsError(f"{file} is protected by a password. Save a copy without one.") from None
+    except BaseException as error:
+        # The reader's Rust code panics on some damaged files, which is no Exception.
+        damage = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError)
+        if (
+            not isinstance(error, (*damage, SyntaxError, RuntimeError))
+            and "Panic" not in type(error).__name__
+        ):
+            raise
+        if "limit exceeded" in str(error):
+            raise _too_wide(file) from None
+        raise damaged(file) from None
+
+
+def damaged(file: str) -> RegfuncsError:
+    return RegfuncsError(f"{file} is damaged or is not a workbook. Open it in Excel and save it again.")
+
+
+def _too_wide(file: str) -> RegfuncsError:
+    return RegfuncsError(
+        f"A sheet of {file} spans more than {FILE_CELLS:,} cells, which is the limit. "
+        "Copy the table to a new workbook.",
+        "#NUM!",
+    )
+
+
+def _find_sheet(names: list[str], typed: str, file: str) -> str:
+    found = [name for name in names if name == typed or name_key(name) == name_key(typed)]
+    if not found:
+        raise RegfuncsError(f"{file} has no sheet {quote(typed)}. Its sheets are {listed(names)}.", "#NAME?")
+    return typed if typed in found else found[0]
+
+
+def _cells(found: calamine.CalamineSheet, marks: SheetMarks) -> list[list[Any]]:
+    corners = [found.end or (0, 0), *marks.unsaved]
+    height, width = (max(corner[axis] for corner in corners) + 1 for axis in (0, 1))
+    if height * width > FILE_CELLS:
+        raise ValueError("Cell limit exceeded")
+    rows: list[list[Any]] = found.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    if marks.unsaved:
+        rows = [row + [None] * (width - len(row)) for row in rows + [[]] * (height - len(rows))]
+        for i, j in marks.unsaved:
+            rows[i][j] = UNSAVED
+    if marks.may_hold_errors:
+        for row in rows:
+            if calamine.CellError in map(type, row):
+                row[:] = [CellError(cell.value) if type(cell) is calamine.CellError else cell for cell in row]
+    for top, bottom, j in marks.merged:  # A label merged down several rows belongs to each.
+        if top < len(rows) and j < width and isinstance(rows[top][j], str):
+            for row in rows[top + 1 : bottom + 1]:
+                row[j] = rows[top][j]
+    return rows
+
+
+def _sheet(name: str, rows: list[list[Any]]) -> Sheet:
+    filled = np.frombuffer(bytearray(map(is_not, chain.from_iterable(rows), repeat(None))), bool)
+    return Sheet(name, rows, filled.reshape(len(rows), len(rows[0]) if rows else 0))

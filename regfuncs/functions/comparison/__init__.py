@@ -1,0 +1,1 @@
+"""The functions and the report that compare models."""

@@ -1,0 +1,1 @@
+"""The functions and the report of one model."""

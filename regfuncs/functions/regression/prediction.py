@@ -1,0 +1,69 @@
+"""Predictions for new rows."""
+
+from typing import Annotated
+
+from ...cells.ranges import Range
+from ...cells.values import NA
+from ...design.reading import ModelOptions
+from ...output.tables import Table, percent
+from ..arguments import Confidence, Labels, cell_range
+from ..catalogue import REGRESSION, Tool, worksheet_function
+from ..model import (
+    Include,
+    Intercept,
+    Model,
+    Predictors,
+    Response,
+    StandardErrors,
+    Weights,
+    aligned,
+    read_model,
+)
+
+NewRows = Annotated[
+    Range,
+    cell_range("New X range", "The rows to predict for: columns as in x, or in any order under labels."),
+]
+
+
+@worksheet_function("REGPREDICT", category=REGRESSION, tools=[Tool("Predict from a Regression", "predict")])
+def predict(
+    y: Response,
+    x: Predictors,
+    new_x: NewRows,
+    const: Intercept = True,
+    confidence: Confidence = 0.95,
+    weights: Weights = None,
+    labels: Labels = None,
+    include: Include = None,
+    se_type: StandardErrors = None,
+) -> Table:
+    """For each new row: the prediction, its standard error, confidence and prediction limits, and whether it is an
+    extrapolation.
+
+    The confidence limits are for the mean of such rows, and the prediction limits for a single one (of weight 1).
+    A row is an extrapolation if a predictor is outside its fitted range, or if the combination of predictors is
+    further from the centre of the data than any fitted row.
+    """
+    model = read_model(y, x, ModelOptions(const, weights, labels, include), se_type)
+    return prediction_table(model, new_x, confidence)
+
+
+def prediction_table(model: Model, new_x: Range, confidence: float) -> Table:
+    new, level = model.design.read_new(new_x), percent(confidence)
+    result = model.inference.predict(new.data, confidence)
+    columns = {"Prediction": result.value, "Standard Error": result.stderr}
+    for kind, margin in (("Confidence", result.confidence_margin), ("Prediction", result.prediction_margin)):
+        columns[f"Lower {level} {kind}"] = result.value - margin
+        columns[f"Upper {level} {kind}"] = result.value + margin
+    notes = [*model.notes, *new.notes]
+    if model.design.spec.response.steps:
+        notes.append(f"The predictions are of {model.design.response}.")
+    if model.fit.data.weights is not None:
+        notes.append("The prediction limits are for an observation of weight 1.")
+    columns["Extrapolation"] = result.extrapolated
+    return (
+        Table("Predictions")
+        .add_columns(list(columns), aligned(new.used, columns.values(), NA))
+        .add_notes(notes)
+    )

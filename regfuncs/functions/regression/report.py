@@ -1,0 +1,234 @@
+"""The Regression tool: the ToolPak's report, and what it lacks."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+
+from ...design.reading import ModelOptions
+from ...output.tables import Table
+from ..arguments import Confidence, Labels, flag
+from ..catalogue import OUTPUT, REGRESSION, Macro, Tool, report_tool
+from ..model import (
+    Include,
+    Intercept,
+    Model,
+    Predictors,
+    Response,
+    StandardErrors,
+    Weights,
+    aligned,
+    read_model,
+)
+from .charts import Plots, percentiles, regression_charts
+from .checks import check_table
+from .coefficients import coefficient_table
+from .prose import equation, results_paragraph
+from .residuals import residual_table
+from .summary import summary_table
+
+GAP_BELOW_SUMMARY = 3  # Empty rows, as in the ToolPak.
+
+Residuals = Annotated[
+    bool, flag("Residuals", "TRUE lists each row's predicted value and residual, as do the plots.")
+]
+StandardResiduals = Annotated[
+    bool, flag("Standardized residuals", "TRUE adds the ToolPak's standard residuals, and studentized ones.")
+]
+ResidualPlots = Annotated[
+    bool, flag("Residual plots", "TRUE plots the residuals against the fitted values and each predictor.")
+]
+LineFitPlots = Annotated[
+    bool, flag("Line fit plots", "TRUE plots actual and predicted values against each predictor.")
+]
+ProbabilityPlot = Annotated[
+    bool,
+    flag(
+        "Normal probability plots", "TRUE adds the percentiles of y, their plot, and a Q-Q plot of residuals."
+    ),
+]
+Checks = Annotated[
+    bool,
+    flag(
+        "Assumption checks",
+        "TRUE adds tests of the assumptions, standardized betas, VIFs and an influence plot.",
+    ),
+]
+WriteUp = Annotated[
+    bool, flag("Equation and APA paragraph", "TRUE adds the fitted equation and a results paragraph.")
+]
+Live = Annotated[
+    bool,
+    flag("Live formulas", "TRUE gives each table a sheet of its own, on which a formula keeps it current."),
+]
+
+OUTPUTS = ("residuals", "standard_residuals", "residual_plots", "line_fit_plots", "probability_plot")
+_CONSTANT_IS_ZERO = flag("Constant is zero", "")
+
+
+def _translate_macro(given: dict[str, Any]) -> dict[str, Any]:
+    """A recorded macro passes False for a confidence level that it does not use, and omits what is off.
+
+    `routrng` and `poutrng` are ignored: everything is placed below the summary.
+    """
+    confidence = given.get("confidence")
+    return {
+        "y": given.get("y"),
+        "x": given.get("x"),
+        "const": not _CONSTANT_IS_ZERO.read(given.get("constant") or False, "constant"),
+        "labels": given.get("labels"),
+        "confidence": confidence or None,
+        **{name: given.get(name) or False for name in OUTPUTS},
+        "checks": False,
+        "write_up": False,
+    }
+
+
+_MACRO = Macro(
+    "Regress",
+    (
+        "y",
+        "x",
+        "constant",
+        "labels",
+        "confidence",
+        OUTPUT,
+        *OUTPUTS[:4],
+        "routrng",
+        "probability_plot",
+        "poutrng",
+    ),
+    _translate_macro,
+)
+
+
+@report_tool(Tool("Regression", "regress", _MACRO), category=REGRESSION)
+def regression_report(
+    y: Response,
+    x: Predictors,
+    const: Intercept = True,
+    confidence: Confidence = 0.95,
+    weights: Weights = None,
+    labels: Labels = None,
+    include: Include = None,
+    se_type: StandardErrors = None,
+    residuals: Residuals = True,
+    standard_residuals: StandardResiduals = True,
+    residual_plots: ResidualPlots = True,
+    line_fit_plots: LineFitPlots = True,
+    probability_plot: ProbabilityPlot = True,
+    checks: Checks = True,
+    write_up: WriteUp = True,
+    live: Live = False,
+) -> list[Table]:
+    """Fits a linear regression, and reports it with residuals, charts, checks and a results paragraph.
+
+    The first sheet has the ToolPak's layout. A live report has a sheet for each of REGSTATS, REGRESID, REGCOEF
+    and REGCHECK, and no probability output, equation or paragraph, which would not follow the data.
+    """
+    model = read_model(y, x, ModelOptions(const, weights, labels, include), se_type)
+    plots = Plots(residual_plots, line_fit_plots, probability_plot, checks)
+    if live:
+        return _live_tables(model, confidence, plots, residuals or standard_residuals)
+
+    table = summary_table(model, confidence)
+    top = table.height + GAP_BELOW_SUMMARY
+    # As in the ToolPak, the plots bring with them the residuals that they show.
+    residuals = residuals or standard_residuals or residual_plots or line_fit_plots
+    notes = Table().add_notes(model.coefficient_notes).notes
+    if (residuals or probability_plot) and len(notes) >= GAP_BELOW_SUMMARY:
+        table.add_text("\n".join(dict.fromkeys(model.coefficient_notes)), "note", gap=1)
+    else:
+        table.add_notes(notes)
+    cells = _add_listings(table, model, top, residuals, standard_residuals, probability_plot)
+    table.charts = regression_charts(model, plots, cells)
+    if write_up:
+        table.sidebar = [
+            ("Fitted equation", equation(model)),
+            ("Results", results_paragraph(model, confidence)),
+        ]
+    if not checks:
+        return [table]
+    return [
+        table,
+        coefficient_table(model, confidence).add_notes(model.coefficient_notes),
+        check_table(model),
+    ]
+
+
+def _add_listings(
+    table: Table, model: Model, top: int, residuals: bool, standard: bool, probability: bool
+) -> dict[str, tuple[int, int]]:
+    """Add the row-by-row blocks side by side. Returns where the values that charts can refer to begin."""
+    fit, response = model.fit, model.design.response
+    cells: dict[str, tuple[int, int]] = {}
+    left = 0
+
+    def add(heading: str, columns: list[tuple[str, str, np.ndarray]]) -> None:
+        nonlocal left
+        keys, header, values = zip(*columns, strict=True)
+        table.add_text(heading, "heading", row=top, column=left)
+        table.add_columns(header, values, row=top + 2, column=left)
+        for j, key in enumerate(keys):
+            if len(values[j]) == fit.observations:
+                cells[key] = (top + 3, left + j)
+        left += len(columns) + 1
+
+    def by_observation(key: str, header: str, values: np.ndarray) -> tuple[str, str, np.ndarray]:
+        """A row that was left out keeps its place and its number, and is otherwise empty."""
+        return key, header, aligned(model.design.used, [values], "")[0]
+
+    observations = ("observation", "Observation", _observation_numbers(model))
+    if residuals:
+        columns = [
+            observations,
+            by_observation("fitted", f"Predicted {response}", fit.fitted),
+            by_observation("residual", "Residuals", fit.residuals),
+        ]
+        if standard:
+            spread = np.nan if fit.is_exact else fit.residual_norm / np.sqrt(fit.df_total)
+            columns.append(by_observation("standard", "Standard Residuals", fit.weighted_residuals / spread))
+        add("RESIDUAL OUTPUT", columns)
+    if probability:
+        percentile = ("percentile", "Percentile", percentiles(fit.observations))
+        add("PROBABILITY OUTPUT", [percentile, ("sorted", response, np.sort(fit.data.y))])
+    if standard:
+        studentized = by_observation("studentized", "Studentized Residuals", model.influence.studentized)
+        add("STUDENTIZED RESIDUALS", [observations, studentized])
+    return cells
+
+
+def _observation_numbers(model: Model) -> np.ndarray:
+    """Each row's place in the input, counting those left out and a file's empty rows."""
+    frame, count = model.design.rows.frame, len(model.design.used)
+    if frame.row_numbers is None:
+        return np.arange(1, count + 1)
+    return frame.row_numbers[:count] - frame.first_row + 1
+
+
+def _live_tables(model: Model, confidence: float, plots: Plots, residuals: bool) -> list[Table]:
+    classical = Model(model.design, model.fit)  # REGRESID and REGCHECK take no type of standard error.
+    tables = [
+        replace(summary_table(model, confidence).add_notes(model.coefficient_notes), function="REGSTATS")
+    ]
+    if residuals or any(plots):
+        listing = residual_table(classical).add_notes(classical.notes)
+        header = list(listing.blocks[0].rows[0])
+        shown = {
+            "fitted": "Fitted",
+            "residual": "Residual",
+            "studentized": "Studentized Residual",
+            "leverage": "Leverage",
+        }
+        cells = {key: (1, header.index(name)) for key, name in shown.items()}
+        tables.append(
+            replace(listing, function="REGRESID", charts=regression_charts(model, plots, cells, live=True))
+        )
+    if plots.influence:
+        tables.append(
+            replace(
+                coefficient_table(model, confidence).add_notes(model.coefficient_notes), function="REGCOEF"
+            )
+        )
+        tables.append(replace(check_table(classical).add_notes(classical.notes), function="REGCHECK"))
+    return tables

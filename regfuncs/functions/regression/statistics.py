@@ -1,0 +1,168 @@
+"""One statistic of a model, for use inside other formulas."""
+
+import hashlib
+import pickle
+import re
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numpy as np
+
+from ...cells.columns import Frame
+from ...cells.names import find_column
+from ...cells.ranges import Range
+from ...cells.values import Areas, Grid
+from ...design.reading import ModelOptions
+from ...errors import RegfuncsError, quote
+from ...output.tables import Table
+from ...stats.linear.assumptions import durbin_watson
+from ...stats.linear.inference import ErrorType
+from ...stats.linear.influence import press_norm
+from ..arguments import Argument, Confidence, Labels, read_as, single_cell, squeezed, text
+from ..catalogue import REGRESSION, worksheet_function
+from ..model import Include, Intercept, Model, Predictors, Response, StandardErrors, Weights, read_model
+
+# The names that each statistic answers to; the first is the one that the help lists.
+OF_MODEL: dict[tuple[str, ...], Callable[[Model], Any]] = {
+    ("R Square", "R2", "R²", "R squared", "RSQ"): lambda m: m.fit.r_squared,
+    ("Adjusted R Square", "Adj R2", "Adjusted R2", "Adjusted R²", "Adjusted R squared"): lambda m: (
+        m.fit.adjusted_r_squared
+    ),
+    ("Multiple R", "R"): lambda m: m.fit.r_squared**0.5,
+    ("Standard Error", "SE", "Sigma"): lambda m: m.fit.sigma,
+    ("Observations", "N"): lambda m: m.fit.observations,
+    ("Rows left out",): lambda m: m.design.rows_left_out,
+    ("Parameters",): lambda m: m.fit.rank,
+    ("F",): lambda m: m.inference.f_statistic,
+    ("Significance F", "P-value", "P"): lambda m: m.inference.f_p_value,
+    ("df Regression",): lambda m: m.fit.df_regression,
+    ("df Residual", "df"): lambda m: m.fit.df_residual,
+    ("df Total",): lambda m: m.fit.df_total,
+    ("SS Regression",): lambda m: m.fit.ss_regression,
+    ("SS Residual", "SSE"): lambda m: m.fit.ss_residual,
+    ("SS Total", "SST", "TSS"): lambda m: m.fit.ss_total,
+    ("MS Regression", "MSR"): lambda m: m.fit.ss_regression / m.fit.df_regression,
+    ("MS Residual", "MSE"): lambda m: m.fit.sigma**2,
+    ("AIC",): lambda m: m.fit.aic,
+    ("BIC",): lambda m: m.fit.bic,
+    ("PRESS",): lambda m: press_norm(m.fit) ** 2,
+    ("Predicted R Square", "Predicted R2"): lambda m: 1 - (press_norm(m.fit) / m.fit.total_norm) ** 2,
+    ("Durbin-Watson", "DW"): lambda m: np.nan if m.fit.is_exact else durbin_watson(m.fit).statistic,
+}
+OF_TERM: dict[tuple[str, ...], Callable[[Model, float], np.ndarray]] = {
+    ("Coefficient", "Coefficients", "Coef", "Estimate", "Slope", "B"): lambda m, _: m.fit.coef,
+    ("Standard Error", "SE"): lambda m, _: m.inference.stderr,
+    ("t Stat", "t"): lambda m, _: m.inference.t_values,
+    ("P-value", "P"): lambda m, _: m.inference.p_values,
+    ("Lower",): lambda m, confidence: m.inference.limits(confidence)[0],
+    ("Upper",): lambda m, confidence: m.inference.limits(confidence)[1],
+    ("Standardized Beta", "Beta"): lambda m, _: m.fit.standardized_coef,
+    ("VIF",): lambda m, _: m.fit.vif,
+}
+_OF_MODEL = {squeezed(name): get for names, get in OF_MODEL.items() for name in names}
+_OF_TERM = {squeezed(name): get for names, get in OF_TERM.items() for name in names}
+
+REMEMBERED_MODELS = 32
+REMEMBERED_CELLS = 20_000_000
+_models: dict[bytes, Model] = {}
+
+Statistic = Annotated[
+    str, text("Statistic", 'Such as "R Square", "BIC" or, with a term, "Coefficient" or "P-value".')
+]
+TermChoice = Annotated[
+    str | float | None,
+    Argument(
+        "text",
+        "Term",
+        "A term's name, or its number: 0 is the intercept and 1 the first predictor.",
+        single_cell,
+    ),
+]
+
+
+def statistic_value(
+    y: Response,
+    x: Predictors,
+    statistic: Statistic,
+    term: TermChoice = None,
+    const: Intercept = True,
+    confidence: Confidence = 0.95,
+    weights: Weights = None,
+    labels: Labels = None,
+    include: Include = None,
+    se_type: StandardErrors = None,
+) -> Table:
+    """One statistic of a regression, by name, for use inside other formulas.
+
+    Of the model: {model}. Of a term: {term}. Case, spaces and punctuation do not matter. A refusal is the error
+    value alone; REGSTATS on the same ranges gives the reason. Many of these formulas on one model share one fit.
+    """
+    model = _remembered_model(y, x, ModelOptions(const, weights, labels, include), se_type)
+    return Table().add([[look_up(model, statistic, term, confidence)]], header=False)
+
+
+statistic_value.__doc__ = str(statistic_value.__doc__).format(
+    model=", ".join(names[0] for names in OF_MODEL), term=", ".join(names[0] for names in OF_TERM)
+)
+worksheet_function("REGVALUE", category=REGRESSION, bare_errors=True)(statistic_value)
+
+
+def look_up(model: Model, statistic: str, term: str | float | None, confidence: float) -> float:
+    key = squeezed(statistic)
+    if term is None and (key == "intercept" or (key == "slope" and model.fit.data.x.shape[1] == 1)):
+        key, term = "coefficient", int(key == "slope")
+    if limit := re.fullmatch(
+        r"\s*(lower|upper)\s*([0-9.]+%)\s*", statistic.casefold()
+    ):  # The ToolPak's label.
+        key, confidence = limit[1], read_as(Confidence, limit[2], "The confidence level")
+    if term is None and key in _OF_MODEL:
+        return _OF_MODEL[key](model)
+    if term is not None and key in _OF_TERM:
+        position = _position(model, term)
+        if model.fit.dropped[position] and _OF_TERM[key] is not _OF_TERM["coefficient"]:
+            raise RegfuncsError(f"{quote(model.design.names[position])} was dropped as collinear.", "#N/A")
+        if position < model.fit.data.intercept and key in ("standardizedbeta", "beta", "vif"):
+            raise RegfuncsError(f"The intercept has no {statistic}.", "#N/A")
+        return _OF_TERM[key](model, confidence)[position]
+    if key in _OF_MODEL or key in _OF_TERM:
+        raise RegfuncsError(f"{quote(statistic)} {'needs a' if term is None else 'takes no'} term.")
+    raise RegfuncsError(
+        f"There is no statistic {quote(statistic)}. The help for REGVALUE lists them.", "#NAME?"
+    )
+
+
+def _position(model: Model, term: str | float) -> int:
+    names = model.design.names
+    if isinstance(term, str) or f"{term:.15g}" in names:
+        return find_column(names, term if isinstance(term, str) else f"{term:.15g}")
+    position = term - (not model.fit.data.intercept)
+    if position not in range(len(names)):
+        raise RegfuncsError(f"The model has no term number {term:g}.", "#REF!")
+    return int(position)
+
+
+def _remembered_model(y: Range, x: Range, options: ModelOptions, error_type: ErrorType | None) -> Model:
+    """Keyed by the content of every cell, never by its address, so that a result cannot be stale."""
+    ranges = [y, x, options.weights, options.include]
+    if any(isinstance(source, Frame) for source in ranges):  # A frame may share its memory with the caller.
+        return read_model(y, x, options, error_type)
+    cells = [
+        [grid.rows for grid in source.grids]
+        if isinstance(source, Areas)
+        else source.rows
+        if isinstance(source, Grid)
+        else None
+        for source in ranges
+    ]
+    try:
+        key = hashlib.sha256(pickle.dumps((cells, options.const, options.labels, error_type))).digest()
+    except (pickle.PicklingError, TypeError, AttributeError):  # Not cells; the reader says so.
+        return read_model(y, x, options, error_type)
+    model = _models.pop(key, None) or read_model(y, x, options, error_type)
+    while _models and (
+        len(_models) >= REMEMBERED_MODELS
+        or sum(m.fit.data.x.size for m in _models.values()) > REMEMBERED_CELLS
+    ):
+        del _models[next(iter(_models))]
+    _models[key] = model
+    return model

@@ -1,0 +1,1 @@
+"""The Analysis ToolPak's tools other than Regression."""

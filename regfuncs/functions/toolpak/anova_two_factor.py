@@ -1,0 +1,213 @@
+"""Anova: Two-Factor, with and without replication."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import numpy as np
+
+from ...cells.columns import Frame
+from ...cells.grids import is_blank
+from ...cells.ranges import Range
+from ...cells.survey import spelled
+from ...cells.values import Grid
+from ...errors import RegfuncsError, counted, quote
+from ...output.tables import Table
+from ...stats.samples.anova import TwoFactor, two_factor
+from ..arguments import Labels, cell_range, flag, whole_number
+from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from .anova_tables import SUMMARY, add_anova, add_summary, no_error_notes, summary_of
+from .arguments import Alpha, toolpak_macro
+from .inputs import counts_evenly, read_frame, variables_of
+
+REPLICATED = "Anova: Two-Factor With Replication"
+UNREPLICATED = "Anova: Two-Factor Without Replication"
+
+_EVEN_SAMPLES = "Check rows_per_sample: every sample needs the same number of rows."
+
+TwoWayTable = Annotated[
+    Range, cell_range("Input range", "A full table: one factor down the rows, the other across the columns.")
+]
+RowsPerSample = Annotated[
+    int, whole_number("Rows per sample", "How many rows each level of the row factor takes. If omitted, one.")
+]
+RowLabels = Annotated[
+    bool | None,
+    flag(
+        "Row labels",
+        "TRUE if the first column holds labels. If omitted, it does when labels is TRUE, or it holds words, "
+        "or its header alone is blank.",
+    ),
+]
+
+# The ToolPak's Anova2 always has labels in the first row and column.
+_ANOVA2 = toolpak_macro(
+    "Anova2",
+    "data",
+    OUTPUT,
+    "rows_per_sample",
+    "alpha",
+    finish=lambda arguments: {**arguments, "labels": True},
+)
+_ANOVA3 = toolpak_macro("Anova3", "data", OUTPUT, "labels", "alpha")
+
+
+@dataclass(frozen=True)
+class _Layout:
+    values: np.ndarray
+    sample_names: list[str]
+    column_names: list[str]
+    notes: list[str]
+
+
+@worksheet_function(
+    "RF_ANOVA2",
+    category=TOOLPAK,
+    tools=[
+        Tool(REPLICATED, "anova2-replicated", _ANOVA2),
+        Tool(UNREPLICATED, "anova2", _ANOVA3, {"rows_per_sample": 1}),
+    ],
+)
+def two_factor_anova(
+    data: TwoWayTable,
+    rows_per_sample: RowsPerSample = 1,
+    alpha: Alpha = 0.05,
+    labels: Labels = None,
+    row_labels: RowLabels = None,
+) -> Table:
+    """Tests the effects of a row factor and a column factor, and with replication their interaction.
+
+    The table must be balanced: every sample has the same number of rows, and every cell a value.
+    """
+    layout = _read(data, rows_per_sample, labels, row_labels)
+    anova = two_factor(layout.values, rows_per_sample)
+    table = Table("Anova")
+    if rows_per_sample == 1:
+        add_summary(table.add_text(UNREPLICATED, "title"), "SUMMARY", layout.sample_names, anova.rows, gap=1)
+        add_summary(table, None, layout.column_names, anova.columns, gap=1)
+        effects = {"Rows": anova.between_rows, "Columns": anova.between_columns}
+        error_name, error = "Error", anova.interaction
+    else:
+        _add_samples(table.add_text(REPLICATED, "title"), layout, anova)
+        effects = {
+            "Sample": anova.between_rows,
+            "Columns": anova.between_columns,
+            "Interaction": anova.interaction,
+        }
+        error_name, error = "Within", anova.within
+    add_anova(table, effects, error_name, error, anova.total, alpha)
+    return table.add_notes(layout.notes + no_error_notes(error))
+
+
+def _add_samples(table: Table, layout: _Layout, anova: TwoFactor) -> None:
+    statistics = [
+        np.column_stack([of_cells.reshape(len(of_rows), -1), of_rows]).tolist()
+        for of_cells, of_rows in zip(summary_of(anova.cells), summary_of(anova.rows), strict=True)
+    ]
+    rows: list[list[Any]] = [["SUMMARY", *layout.column_names, "Total"]]
+    for name, *figures in zip(layout.sample_names, *statistics, strict=True):
+        rows += [[name], *([label, *values] for label, values in zip(SUMMARY, figures, strict=True)), []]
+    rows += [
+        ["Total"],
+        *([label, *values] for label, values in zip(SUMMARY, summary_of(anova.columns), strict=True)),
+    ]
+    table.add(rows, gap=1)
+
+
+def _read(data: Range, replicates: int, labels: bool | None, row_labels: bool | None) -> _Layout:
+    frame = read_frame(data, labels, by_rows=False)
+    if not frame.height:
+        raise RegfuncsError("data holds no numbers. Select the cells that hold the values.")
+    if labels is None and not frame.labelled and frame.columns[0].levels and _has_blank_corner(data):
+        frame = read_frame(data, True, by_rows=False)  # Headers such as 2019 and 2020.
+    notes: list[str] = []
+    if row_labels is None:
+        row_labels, notes = _judge_first_column(frame, replicates, bool(labels))
+    variables = variables_of(frame.select(range(row_labels, len(frame.columns)))).without_margins()
+    _require_balance(frame, replicates, row_labels)
+    samples = frame.height // replicates
+    if samples < 2 or len(variables.columns) < 2:
+        raise RegfuncsError(
+            f"data has {counted(samples, 'row' if replicates == 1 else 'sample')} and "
+            f"{counted(len(variables.columns), 'column')} of numbers. Each factor needs at least 2.",
+            "#REF!",
+        )
+    given = _sample_names(frame, replicates) if row_labels else [""] * samples
+    if row_labels and replicates == 1 and len(set(given)) < samples:
+        notes.append(
+            "Some row labels repeat or are blank. If several rows make one sample, give rows_per_sample."
+        )
+    default = "Row" if replicates == 1 else "Sample"
+    names = [name or f"{default} {i}" for i, name in enumerate(given, 1)]
+    return _Layout(np.column_stack(variables.columns), names, variables.names, variables.notes + notes)
+
+
+def _has_blank_corner(data: Range) -> bool:
+    return isinstance(data, Grid) and is_blank(data.rows[0][0])
+
+
+def _judge_first_column(frame: Frame, replicates: int, labels: bool) -> tuple[bool, list[str]]:
+    """Whether it holds row labels, and a note where there is room for doubt."""
+    first, *others = frame.columns
+    if first.levels is not None or (others and not first.name and all(column.name for column in others)):
+        return True, []
+    if labels or (frame.labelled and _marks_samples(first.values, replicates)):
+        return True, [f"{quote(first.name)} was read as row labels. If it is data, set row_labels to FALSE."]
+    if counts_evenly(first.values):
+        shown = ", ".join(map(spelled, first.values[:3].tolist()))
+        return False, [
+            f"The first column ({shown}…) was read as data. If it is labels, set row_labels to TRUE."
+        ]
+    return False, []
+
+
+def _marks_samples(values: np.ndarray, replicates: int) -> bool:
+    """Whether each sample starts with a number of its own, which its other rows all repeat or all omit."""
+    if replicates == 1 or len(values) % replicates:
+        return False
+    samples = values.reshape(-1, replicates)
+    starts, rest = samples[:, :1], samples[:, 1:]
+    return bool(np.isnan(rest).all() or (rest == starts).all()) and len(np.unique(starts)) == len(starts)
+
+
+def _require_balance(frame: Frame, replicates: int, row_labels: bool) -> None:
+    """Columns of words may stand on either side of the numbers, but not among them."""
+    numeric = [j for j, column in enumerate(frame.columns) if column.levels is None and j >= row_labels]
+    for j in range(numeric[0], numeric[-1] + 1):
+        column = frame.columns[j]
+        gaps = np.isnan(column.values) | (column.levels is not None)
+        if gaps.any():
+            name = f" ({quote(column.name, 30)})" if column.name else ""
+            raise RegfuncsError(
+                f"There is no number in row {frame.row_number(int(gaps.argmax()))}, column {j + 1} of data{name}, "
+                "so the table is unbalanced. Fill that cell, or fit the two factors with REGSTATS."
+            )
+    if frame.height % replicates:
+        raise RegfuncsError(
+            f"data has {counted(frame.height, 'row')} of values, which do not divide into samples of "
+            f"{replicates:,}: the last sample lacks row {frame.row_number(frame.height - 1) + 1}. {_EVEN_SAMPLES}",
+            "#REF!",
+        )
+
+
+def _sample_names(frame: Frame, replicates: int) -> list[str]:
+    """Labels that disagree with the size of a sample show that the table is unbalanced."""
+    labels = [spelled(cell) for cell in frame.columns[0].cells()]
+    if replicates == 1 or len(set(labels) - {""}) == len(labels):
+        return labels[::replicates]
+    names: list[str] = []
+    for start in range(0, len(labels), replicates):
+        own = [label for label in dict.fromkeys(labels[start : start + replicates]) if label]
+        if len(own) > 1:
+            raise RegfuncsError(
+                f"{quote(own[1], 30)} in row {frame.row_number(labels.index(own[1], start))}, column 1 of data "
+                f"starts within a sample of {replicates:,} rows. {_EVEN_SAMPLES}",
+                "#REF!",
+            )
+        if names and names[-1] and own in ([], names[-1:]):
+            raise RegfuncsError(
+                f"{quote(names[-1], 30)} goes on in row {frame.row_number(start)}, column 1 of data, "
+                f"past a sample of {replicates:,} rows. {_EVEN_SAMPLES}",
+                "#REF!",
+            )
+        names.append(own[0] if own else "")
+    return names

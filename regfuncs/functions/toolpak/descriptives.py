@@ -1,0 +1,90 @@
+"""Descriptive Statistics."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from ...cells.names import listed
+from ...cells.values import DIV0, NA, CellError
+from ...output.tables import Table, percent
+from ...stats.samples.descriptives import Description, describe
+from ..arguments import Confidence, Labels, flag, whole_number
+from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from .arguments import ByRows, Data, toolpak_macro
+from .inputs import read_samples, variables_of
+
+Largest = Annotated[
+    int | None, whole_number("Kth largest", "Also show the k-th largest value: 1 is the maximum.")
+]
+Smallest = Annotated[
+    int | None, whole_number("Kth smallest", "Also show the k-th smallest value: 1 is the minimum.")
+]
+Summary = Annotated[bool, flag("Summary statistics", "FALSE leaves out the rows from Mean to Count.")]
+
+_MACRO = toolpak_macro(
+    "Descr",
+    *("data", OUTPUT, "grouped", "labels", "summary", "largest", "smallest", "confidence"),
+    finish=lambda arguments: {"summary": False, **arguments},
+)
+
+
+@worksheet_function(
+    "RF_DESCRIBE", category=TOOLPAK, tools=[Tool("Descriptive Statistics", "describe", _MACRO)]
+)
+def descriptive_statistics(
+    data: Data,
+    confidence: Confidence = 0.95,
+    largest: Largest = None,
+    smallest: Smallest = None,
+    labels: Labels = None,
+    by_rows: ByRows = None,
+    summary: Summary = True,
+) -> Table:
+    """The mean, median, mode, spread and shape of each variable.
+
+    The Confidence Level row is the margin of error: the confidence interval is the mean plus or minus it.
+    Mode is #N/A if no value repeats. Each variable leaves out only its own blank cells.
+    """
+    samples = variables_of(read_samples(data, labels, by_rows), "{line}{}").without_gaps()
+    margin_label = f"Confidence Level({percent(confidence, '.0')})"
+    blocks, too_small = [], []
+    for name, values in zip(samples.names, samples.columns, strict=True):
+        sample = describe(values)
+        rows = _summary(sample) if summary else []
+        if largest:
+            rows.append((f"Largest({largest})", sample.largest(largest)))
+        if smallest:
+            rows.append((f"Smallest({smallest})", sample.smallest(smallest)))
+        rows.append((margin_label, sample.margin_of_error(confidence)))
+        blocks.append([(name, None), (None, None), *rows])
+        if (summary and np.isnan(sample.kurtosis)) or sample.count < max(largest or 2, smallest or 2):
+            too_small.append(name)
+    table = Table("Descriptive Statistics")
+    table.add([cell for pair in pairs for cell in pair] for pairs in zip(*blocks, strict=True))
+    notes = (
+        [f"Some statistics need more values, or values that vary: {listed(too_small)}."] if too_small else []
+    )
+    return table.add_notes(samples.notes + notes)
+
+
+def _summary(sample: Description) -> list[tuple[str, Any]]:
+    return [
+        ("Mean", _or(sample.mean, DIV0)),
+        ("Standard Error", _or(sample.standard_error, DIV0)),
+        ("Median", sample.median),
+        ("Mode", _or(sample.mode, NA)),
+        ("Standard Deviation", _or(sample.standard_deviation, DIV0)),
+        ("Sample Variance", _or(sample.variance, DIV0)),
+        ("Kurtosis", _or(sample.kurtosis, DIV0)),
+        ("Skewness", _or(sample.skewness, DIV0)),
+        ("Range", sample.largest(1) - sample.smallest(1)),
+        ("Minimum", sample.smallest(1)),
+        ("Maximum", sample.largest(1)),
+        ("Sum", sample.total),
+        ("Count", sample.count),
+    ]
+
+
+def _or(value: float, error: CellError) -> float | CellError:
+    """The error value that Excel's own function gives where a statistic is undefined."""
+    return error if np.isnan(value) else value

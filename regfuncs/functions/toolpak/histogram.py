@@ -1,0 +1,81 @@
+"""Histogram."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from ... import limits
+from ...cells.ranges import Range
+from ...output.charts import Chart, Series
+from ...output.tables import Percent, Table
+from ...stats.samples.histogram import even_edges, frequencies
+from ..arguments import Labels, cell_range, flag
+from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from .arguments import ChartOutput, toolpak_macro
+from .inputs import pooled, read_frame, variables_of
+
+Values = Annotated[
+    Range, cell_range("Input range", "The values to count. Several columns are counted together.")
+]
+Bins = Annotated[
+    Range | None, cell_range("Bin range", "The upper edge of each bin. If omitted, even bins span the data.")
+]
+Pareto = Annotated[
+    bool, flag("Pareto (sorted histogram)", "TRUE adds the bins again, from most to least frequent.")
+]
+Cumulative = Annotated[bool, flag("Cumulative percentage", "TRUE adds the running share of all values.")]
+
+_MACRO = toolpak_macro("Histogram", "data", OUTPUT, "bins", "pareto", "cumulative", "chart", "labels")
+
+
+@worksheet_function("RF_HISTOGRAM", category=TOOLPAK, tools=[Tool("Histogram", "histogram", _MACRO)])
+def histogram(
+    data: Values,
+    bins: Bins = None,
+    pareto: Pareto = False,
+    cumulative: Cumulative = False,
+    labels: Labels = None,
+    chart: ChartOutput = True,
+) -> Table:
+    """Counts the values in each bin: above the previous edge, up to and including its own.
+
+    The last row, More, counts the values above every edge. Bins may be given in any order, under a label
+    or not.
+    """
+    values, notes = pooled(variables_of(read_frame(data, labels)))
+    label, edges, bin_notes = ("Bin", even_edges(values), []) if bins is None else _read_bins(bins)
+    counts = frequencies(values, edges)
+    names = [*edges.tolist(), "More"]
+    header = [label, "Frequency", "Cumulative %"][: 3 if cumulative else 2]
+    table = Table("Histogram")
+    orders = [np.arange(len(counts)), np.argsort(-counts, kind="stable")][: 2 if pareto else 1]
+    for order in orders:
+        left = table.width
+        columns: list[Any] = [[names[i] for i in order], counts[order], counts[order].cumsum() / len(values)]
+        table.add_columns(header, columns[: len(header)], marks={2: Percent}, row=0, column=left)
+    if chart:
+        table.charts.append(_chart(header, columns, left))
+    return table.add_notes(notes + bin_notes)
+
+
+def _read_bins(bins: Range) -> tuple[str, np.ndarray, list[str]]:
+    # Edges such as 10, 20, 30, 40, 100 must not pass for values and their total.
+    given = variables_of(read_frame(bins, None, name="bins", totals=False), "Bin", "bins")
+    listed = pooled(given)[0]
+    limits.require_within(len(listed), limits.BINS, "bins", "Select fewer.")
+    edges = np.unique(listed)
+    notes = [] if np.array_equal(edges, listed) else ["The bins were put in ascending order, each once."]
+    return given.names[0], edges, given.notes + notes
+
+
+def _chart(header: list[str], columns: list[Any], left: int) -> Chart:
+    """Of the block that starts in column `left`, which is the sorted one if there is one."""
+    bins = [name if isinstance(name, str) else f"{name:.6g}" for name in columns[0]]
+    series = [
+        Series(header[1], bins, columns[1].astype(float), "columns", x_cell=(1, left), y_cell=(1, left + 1))
+    ]
+    if len(header) > 2:
+        series.append(
+            Series(header[2], bins, columns[2], "line", True, x_cell=(1, left), y_cell=(1, left + 2))
+        )
+    return Chart("Histogram", f"{header[0]} (upper edge)", "Frequency", series)

@@ -1,0 +1,32 @@
+"""Rank and Percentile."""
+
+from ...output.tables import Percent, Table
+from ...stats.samples.ranks import rank
+from ..arguments import Labels
+from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from .arguments import ByRows, Data, toolpak_macro
+from .inputs import read_samples, variables_of
+
+TITLE = "Rank and Percentile"
+
+
+@worksheet_function(
+    "RF_RANK",
+    category=TOOLPAK,
+    tools=[Tool(TITLE, "rank", toolpak_macro("RankPerc", "data", OUTPUT, "grouped", "labels"))],
+)
+def rank_and_percentile(data: Data, labels: Labels = None, by_rows: ByRows = None) -> Table:
+    """Each variable from largest to smallest, with each value's position, rank and percent rank.
+
+    Equal values share a rank, as in RANK.EQ. Percent is the share of the other values that are smaller,
+    cut to three decimals as in PERCENTRANK.INC. Point counts blank cells too, so it locates the value.
+    """
+    variables = variables_of(read_samples(data, labels, by_rows), "{line}{}")
+    table = Table(TITLE)
+    for j, (name, values) in enumerate(zip(variables.names, variables.columns, strict=True)):
+        ranking = rank(values)
+        columns = [ranking.position + 1, ranking.value, ranking.rank, ranking.percent]
+        table.add_columns(
+            ["Point", name, "Rank", "Percent"], columns, marks={3: Percent}, row=0, column=4 * j
+        )
+    return table.add_notes(variables.without_gaps().notes)

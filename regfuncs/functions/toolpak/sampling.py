@@ -1,0 +1,96 @@
+"""Sampling."""
+
+from typing import Annotated
+
+import numpy as np
+
+from ... import limits
+from ...cells.columns import Frame
+from ...cells.ranges import Range
+from ...cells.values import NA
+from ...errors import RegfuncsError, counted
+from ...output.tables import Table
+from ...stats.samples.random_numbers import random_positions
+from ..arguments import Labels, Seed, cell_range, choice, flag, whole_number
+from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from .arguments import toolpak_macro, with_fresh_seed
+from .inputs import left_out, read_frame, variables_of
+
+Population = Annotated[
+    Range,
+    cell_range(
+        "Input range", "Numbers, or one column of names. Several columns are taken one after another."
+    ),
+]
+Method = Annotated[
+    str,
+    choice(
+        "Sampling method",
+        '"periodic" takes every n-th value, and "random" draws n values.',
+        {"Periodic": "periodic", "Random": "random"},
+        aliases={"P": "periodic", "R": "random"},
+    ),
+]
+Number = Annotated[
+    int, whole_number("Period or number of samples", "The period, or the number of values to draw at random.")
+]
+Replace = Annotated[
+    bool,
+    flag(
+        "With replacement",
+        "FALSE draws no cell twice. If omitted, a cell can be drawn again, as in the ToolPak.",
+    ),
+]
+
+_MACRO = toolpak_macro("Sample", "data", OUTPUT, "method", "n", "labels", finish=with_fresh_seed)
+
+
+@worksheet_function("RF_SAMPLE", category=TOOLPAK, tools=[Tool("Sampling", "sample", _MACRO)])
+def sample(
+    data: Population,
+    method: Method,
+    n: Number,
+    seed: Seed = 1,
+    replace: Replace = True,
+    labels: Labels = None,
+) -> Table:
+    """A periodic or random sample of a range, as one column.
+
+    A random sample is drawn from the cells that hold a value, and stays the same until the seed or the data
+    changes. A periodic sample counts blank cells too, and is #N/A where it lands on one.
+    """
+    values, words, notes = _population(read_frame(data, labels))
+    if method == "periodic":
+        if n > len(values):
+            raise RegfuncsError(
+                f"The period is {n:,} but data has only {counted(len(values), 'value')}. Use a shorter one.",
+                "#NUM!",
+            )
+        drawn = values[n - 1 :: n]
+        if gaps := int(np.isnan(drawn).sum()):
+            notes.append(f"The sample lands on {counted(gaps, 'blank or missing cell')}, shown as #N/A.")
+    else:
+        limits.require_within(n, limits.SHEET_ROWS, "rows", "Draw fewer values.")
+        present = values[~np.isnan(values)]
+        if not replace and n > len(present):
+            raise RegfuncsError(
+                f"n is {n:,} but data has only {counted(len(present), 'value')}. "
+                "Draw fewer, or set replace to TRUE.",
+                "#NUM!",
+            )
+        drawn = present[random_positions(len(present), n, seed, replace)]
+        notes += left_out(len(values) - len(present))
+    column = drawn if words is None else [NA if np.isnan(code) else words[int(code)] for code in drawn]
+    return Table("Sampling").add_columns(None, [column], missing=NA).add_notes(notes)
+
+
+def _population(frame: Frame) -> tuple[np.ndarray, tuple[str, ...] | None, list[str]]:
+    """The values, which for a lone column of words are positions among those words, and notes."""
+    if len(frame.columns) == 1 and (column := frame.columns[0]).levels:
+        column.check()
+        notes = list(frame.notes)
+        if not frame.labelled and column.is_identifier:
+            notes.append("The first cell could be drawn too. If it is a label, set labels to TRUE.")
+        return column.values, column.levels, notes
+    variables = variables_of(frame).without_margins()
+    return np.concatenate(variables.columns), None, variables.notes

@@ -1,0 +1,102 @@
+"""Moving Average and Exponential Smoothing."""
+
+from typing import Annotated
+
+import numpy as np
+
+from ...cells.ranges import Range
+from ...cells.values import NA
+from ...errors import RegfuncsError, counted
+from ...output.charts import Chart, Series
+from ...output.tables import Table
+from ...stats.samples import smoothing
+from ..arguments import Labels, cell_range, flag, number, whole_number
+from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from .arguments import ChartOutput, toolpak_macro
+from .inputs import Variables, add_series, one_variable, read_frame
+
+TimeSeries = Annotated[Range, cell_range("Input range", "The series, oldest first: one column or row.")]
+Interval = Annotated[int, whole_number("Interval", "How many values each average covers. 3 if omitted.")]
+Damping = Annotated[
+    float,
+    number(
+        "Damping factor",
+        "The weight of the previous forecast, which is 1 minus the smoothing constant. 0.3 if omitted.",
+        must="from 0 to 1",
+        test=lambda v: 0 <= v <= 1,
+    ),
+]
+StandardErrors = Annotated[bool, flag("Standard errors", "TRUE adds a second column, of standard errors.")]
+
+_MOVEAVG = toolpak_macro("Moveavg", "data", OUTPUT, "interval", "standard_errors", "chart", "labels")
+_EXPON = toolpak_macro("Expon", "data", OUTPUT, "damping", "standard_errors", "chart", "labels")
+
+
+@worksheet_function("RF_MOVAVG", category=TOOLPAK, tools=[Tool("Moving Average", "moving-average", _MOVEAVG)])
+def moving_average(
+    data: TimeSeries,
+    interval: Interval = 3,
+    standard_errors: StandardErrors = False,
+    labels: Labels = None,
+    chart: ChartOutput = True,
+) -> Table:
+    """The average of each value and those just before it, one result per value.
+
+    An average is #N/A until the interval has filled, and while it holds a gap. The standard error is the
+    root mean square distance of the interval's values from their own averages.
+    """
+    frame = read_frame(data, labels)
+    series = one_variable(frame)
+    values = series.columns[0]
+    if interval > len(values):
+        raise RegfuncsError(
+            f"interval is {interval:,} but data has only {counted(len(values), 'value')}. Use a shorter one.",
+            "#NUM!",
+        )
+    results = [smoothing.moving_average(values, interval)]
+    if standard_errors:
+        results.append(smoothing.moving_average_errors(values, results[0], interval))
+    return _table(
+        "Moving Average", series, results, frame.by_rows, chart, "An average that covers one is #N/A."
+    )
+
+
+@worksheet_function(
+    "RF_EXPSMOOTH", category=TOOLPAK, tools=[Tool("Exponential Smoothing", "exponential-smoothing", _EXPON)]
+)
+def exponential_smoothing(
+    data: TimeSeries,
+    damping: Damping = 0.3,
+    standard_errors: StandardErrors = False,
+    labels: Labels = None,
+    chart: ChartOutput = True,
+) -> Table:
+    """The forecast of each value from those before it, with recent values weighing most.
+
+    Each forecast is (1 - damping) times the previous value plus damping times the previous forecast. Over
+    a gap it stays as it was. The standard error is the root mean square of the three previous errors.
+    """
+    frame = read_frame(data, labels)
+    series = one_variable(frame)
+    results = [smoothing.exponential_forecasts(series.columns[0], damping)]
+    if standard_errors:
+        results.append(smoothing.forecast_errors(series.columns[0], results[0]))
+    return _table(
+        "Exponential Smoothing", series, results, frame.by_rows, chart, "The forecast is carried over each."
+    )
+
+
+def _table(
+    title: str, series: Variables, results: list[np.ndarray], by_rows: bool, chart: bool, gap_rule: str
+) -> Table:
+    values = series.columns[0]
+    table = add_series(Table(title), results, by_rows, missing=NA)
+    if chart:
+        points = np.arange(1.0, len(values) + 1)
+        # Joined by a line, a long series would hide its forecast.
+        actual = Series("Actual", points, values, "line" if len(values) <= 100 else "points")
+        forecast = Series("Forecast", points, results[0], "line", y_cell=None if by_rows else (0, 0))
+        table.charts.append(Chart(title, "Data Point", "Value", [actual, forecast]))
+    gaps = int(np.isnan(values).sum())
+    notes = [f"The series has {counted(gaps, 'blank or missing cell')}. {gap_rule}"] if gaps else []
+    return table.add_notes(series.notes + notes)

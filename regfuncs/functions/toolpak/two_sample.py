@@ -1,0 +1,255 @@
+"""The three t-tests, the z-test and the F-test."""
+
+import math
+from typing import Annotated, Any
+
+import numpy as np
+
+from ...cells.ranges import Range, read_ranges
+from ...errors import RegfuncsError, counted
+from ...output.tables import PValue, Table, percent
+from ...stats.distributions import normal_critical, normal_upper_tail, t_critical, t_two_tailed
+from ...stats.samples import two_sample
+from ...stats.samples.correlation import associate
+from ...stats.samples.two_sample import MeanDifference
+from ..arguments import Labels, cell_range, choice, number
+from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from .arguments import Alpha, toolpak_macro
+from .inputs import Variables, one_variable
+
+PAIRED, EQUAL, UNEQUAL = 1, 2, 3
+T_TITLES = {
+    PAIRED: "t-Test: Paired Two Sample for Means",
+    EQUAL: "t-Test: Two-Sample Assuming Equal Variances",
+    UNEQUAL: "t-Test: Two-Sample Assuming Unequal Variances",
+}
+F_TITLE = "F-Test Two-Sample for Variances"
+Z_TITLE = "z-Test: Two Sample for Means"
+
+First = Annotated[Range, cell_range("Variable 1 range", "The first sample: one column or row.")]
+Second = Annotated[Range, cell_range("Variable 2 range", "The second sample: one column or row.")]
+TestType = Annotated[
+    int,
+    choice(
+        "Type",
+        "As in T.TEST: 1 for paired samples, 2 for equal variances, 3 for unequal variances.",
+        {"Paired": PAIRED, "Equal variances": EQUAL, "Unequal variances": UNEQUAL},
+        aliases={"equal": EQUAL, "pooled": EQUAL, "unequal": UNEQUAL, "Welch": UNEQUAL},
+    ),
+]
+Difference = Annotated[
+    float,
+    number("Hypothesized mean difference", "The first mean less the second, to test against. 0 if omitted."),
+]
+Variance1 = Annotated[
+    float,
+    number(
+        "Variable 1 variance",
+        "The known variance of the first population.",
+        must="above 0",
+        test=lambda v: v > 0,
+    ),
+]
+Variance2 = Annotated[
+    float,
+    number(
+        "Variable 2 variance",
+        "The known variance of the second population.",
+        must="above 0",
+        test=lambda v: v > 0,
+    ),
+]
+
+_MACRO = ("x1", "x2", OUTPUT, "labels", "alpha")
+
+
+@worksheet_function(
+    "RF_TTEST",
+    category=TOOLPAK,
+    tools=[
+        Tool(T_TITLES[kind], command, toolpak_macro(macro, *_MACRO, "difference"), {"type": kind})
+        for kind, command, macro in [
+            (PAIRED, "ttest-paired", "Pttestm"),
+            (EQUAL, "ttest-equal", "Ttestm"),
+            (UNEQUAL, "ttest-unequal", "Pttestv"),
+        ]
+    ],
+)
+def t_test(
+    x1: First,
+    x2: Second,
+    type: TestType,
+    difference: Difference = 0.0,
+    alpha: Alpha = 0.05,
+    labels: Labels = None,
+) -> Table:
+    """Tests whether two means differ, with a confidence interval and an effect size below.
+
+    A paired test leaves out both values of an incomplete pair. With unequal variances the ToolPak rounds
+    df; so does its block here, and the exact df and p-values follow. Cohen's d divides by the standard
+    deviation of the differences, the pooled one, or the root of the mean of the two variances.
+    """
+    samples = (
+        _read_pairs(x1, x2, labels)
+        if type == PAIRED
+        else _read_samples(x1, x2, labels, 1 if type == EQUAL else 2)
+    )
+    own_rows: list[list[Any]] = []
+    if type == PAIRED:
+        result = two_sample.paired_difference(*samples.columns)
+        own_rows.append(["Pearson Correlation", associate(np.array(samples.columns)).correlation[1, 0]])
+    elif type == EQUAL:
+        if sum(map(len, samples.columns)) < 3:
+            raise RegfuncsError(
+                "x1 and x2 have only one value each. Select at least 2 in one of them.", "#NUM!"
+            )
+        result = two_sample.pooled_difference(*samples.columns)
+        own_rows.append(["Pooled Variance", result.spread**2])
+    else:
+        result = two_sample.welch_difference(*samples.columns)
+    t = result.statistic(difference)
+    df = math.floor(result.df + 0.5 + 1e-12) if math.isfinite(result.df) else math.nan
+    p = t_two_tailed(t, df)
+    table = _start(T_TITLES[type], "t-Test").add(
+        [
+            ["", *samples.names],
+            ["Mean", *result.samples.mean],
+            ["Variance", *result.samples.variance],
+            ["Observations", *result.samples.count],
+            *own_rows,
+            ["Hypothesized Mean Difference", difference],
+            ["df", df],
+            ["t Stat", t],
+            ["P(T<=t) one-tail", PValue(p / 2)],
+            ["t Critical one-tail", t_critical(alpha, df)],
+            ["P(T<=t) two-tail", PValue(p)],
+            ["t Critical two-tail", t_critical(alpha / 2, df)],
+        ],
+        gap=1,
+    )
+    if np.isnan(t):
+        varying = "differences" if type == PAIRED else "values within each sample"
+        return table.add_notes(
+            [*samples.notes, f"The {varying} do not vary, so t and its p-values are undefined."]
+        )
+    rows = _interval(result, t_critical(alpha / 2, result.df), alpha) + [
+        ["Cohen's d", result.effect_size(difference)]
+    ]
+    if type == UNEQUAL:
+        p = t_two_tailed(t, result.df)
+        rows += [
+            ["Exact df", result.df],
+            ["Exact P one-tail", PValue(p / 2)],
+            ["Exact P two-tail", PValue(p)],
+        ]
+    return table.add(rows, header=False, gap=1).add_notes(samples.notes)
+
+
+@worksheet_function(
+    "RF_ZTEST",
+    category=TOOLPAK,
+    tools=[Tool(Z_TITLE, "ztest", toolpak_macro("zTestm", *_MACRO, "difference", "variance1", "variance2"))],
+)
+def z_test(
+    x1: First,
+    x2: Second,
+    variance1: Variance1,
+    variance2: Variance2,
+    difference: Difference = 0.0,
+    alpha: Alpha = 0.05,
+    labels: Labels = None,
+) -> Table:
+    """Tests whether two means differ when the variances are known, with a confidence interval below."""
+    samples = _read_samples(x1, x2, labels, 1)
+    first, second = samples.columns
+    result = two_sample.known_variance_difference(first, second, np.array([variance1, variance2]))
+    z, critical = result.statistic(difference), normal_critical(alpha / 2)
+    one_tail = normal_upper_tail(abs(z))
+    table = _start(Z_TITLE, "z-Test").add(
+        [
+            ["", *samples.names],
+            ["Mean", *result.samples.mean],
+            ["Known Variance", variance1, variance2],
+            ["Observations", *result.samples.count],
+            ["Hypothesized Mean Difference", difference],
+            ["z", z],
+            ["P(Z<=z) one-tail", PValue(one_tail)],
+            ["z Critical one-tail", normal_critical(alpha)],
+            ["P(Z<=z) two-tail", PValue(2 * one_tail)],
+            ["z Critical two-tail", critical],
+        ],
+        gap=1,
+    )
+    return table.add(_interval(result, critical, alpha), header=False, gap=1).add_notes(samples.notes)
+
+
+@worksheet_function(
+    "RF_FTEST", category=TOOLPAK, tools=[Tool(F_TITLE, "ftest", toolpak_macro("Ftestv", *_MACRO))]
+)
+def f_test(x1: First, x2: Second, alpha: Alpha = 0.05, labels: Labels = None) -> Table:
+    """Tests whether two variances differ, with the two-tailed p-value below.
+
+    As in the ToolPak, the one-tail rows use the lower tail if F is below 1, and otherwise the upper.
+    """
+    samples = _read_samples(x1, x2, labels, 2)
+    first, second = samples.columns
+    result = two_sample.variance_ratio(first, second, alpha)
+    table = _start(F_TITLE, "F-Test").add(
+        [
+            ["", *samples.names],
+            ["Mean", *result.samples.mean],
+            ["Variance", *result.samples.variance],
+            ["Observations", *result.samples.count],
+            ["df", *(result.samples.count - 1)],
+            ["F", result.f],
+            ["P(F<=f) one-tail", PValue(result.one_tail)],
+            ["F Critical one-tail", result.critical],
+        ],
+        gap=1,
+    )
+    notes = ["The values of x2 do not vary, so F is undefined."] if np.isnan(result.f) else []
+    return table.add([["P two-tail", PValue(result.two_tail)]], header=False, gap=1).add_notes(
+        samples.notes + notes
+    )
+
+
+def _start(title: str, sheet: str) -> Table:
+    return Table(sheet).add_text(title, "title")
+
+
+def _interval(result: MeanDifference, critical: float, alpha: float) -> list[list[Any]]:
+    level, margin = percent(1 - alpha), critical * result.standard_error
+    return [
+        ["Difference of Means", result.estimate],
+        ["Standard Error", result.standard_error],
+        [f"Lower {level}", result.estimate - margin],
+        [f"Upper {level}", result.estimate + margin],
+    ]
+
+
+def _read_both(x1: Range, x2: Range, labels: bool | None, aligned: bool) -> Variables:
+    frames = read_ranges({"x1": x1, "x2": x2}, labels=labels, aligned=aligned)
+    first = one_variable(frames["x1"], "Variable 1", "x1")
+    second = one_variable(frames["x2"], "Variable 2", "x2")
+    return Variables(first.names + second.names, first.columns + second.columns, first.notes + second.notes)
+
+
+def _read_samples(x1: Range, x2: Range, labels: bool | None, least: int) -> Variables:
+    samples = _read_both(x1, x2, labels, aligned=False).without_gaps()
+    for name, values in zip(("x1", "x2"), samples.columns, strict=True):
+        if len(values) < least:
+            raise RegfuncsError(
+                f"{name} has only one value, so it has no variance. Select at least 2.", "#NUM!"
+            )
+    return samples
+
+
+def _read_pairs(x1: Range, x2: Range, labels: bool | None) -> Variables:
+    both = _read_both(x1, x2, labels, aligned=True)
+    complete = ~(np.isnan(both.columns[0]) | np.isnan(both.columns[1]))
+    pairs = int(complete.sum())
+    if pairs < 2:
+        raise RegfuncsError(f"x1 and x2 have {counted(pairs, 'complete pair')}. Select at least 2.", "#NUM!")
+    incomplete = len(complete) - pairs
+    notes = [f"Left out: {counted(incomplete, 'pair')} with a blank or missing cell."] if incomplete else []
+    return Variables(both.names, [values[complete] for values in both.columns], both.notes + notes)

@@ -1,1 +1,0 @@
-"""Cells, files, pandas objects and model text become named numeric columns."""

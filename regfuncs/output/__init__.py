@@ -1,0 +1,1 @@
+"""Tables, descriptions of charts, prose and terminal text."""

@@ -1,0 +1,222 @@
+"""The result of every function: blocks of cells at fixed positions.
+
+A formula, the report and the terminal all show this one object.
+"""
+
+import math
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+
+from ..cells.values import NUM, Cell
+from ..limits import CELL_TEXT
+from .charts import Chart
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A paragraph is long text that only a report shows whole.
+Role: TypeAlias = Literal["title", "heading", "table", "note", "paragraph"]
+
+
+class PValue(float):
+    """Marks a number to be shown as a p-value or probability."""
+
+
+class Percent(float):
+    """Marks a fraction to be shown as a percentage."""
+
+
+def percent(level: float, whole_suffix: str = "") -> str:
+    """A confidence level in a label: 95%, 97.5%, or with the ToolPak's `whole_suffix` of ".0", 95.0%."""
+    shown = f"{100 * level:.10g}"
+    return f"{shown}{'' if '.' in shown else whole_suffix}%"
+
+
+@dataclass(frozen=True)
+class Block:
+    """Rows of cells whose top-left cell is at (`row`, `column`), counted from 0. Counts are `int`."""
+
+    row: int
+    column: int
+    rows: Sequence[Sequence[Cell]]
+    width: int
+    role: Role = "table"
+    header: bool = False
+    # PValue or Percent by (row, column) within the block; a row of None stands for the whole column.
+    marks: dict[tuple[int | None, int], type] = field(default_factory=dict)
+    has_long_text: bool = False
+
+    def mark(self, row: int, column: int) -> type | None:
+        return self.marks.get((row, column)) or self.marks.get((None, column))
+
+    @property
+    def has_row_names(self) -> bool:
+        """Whether the rows are named quantities, such as coefficients, and not rows of data."""
+        top = self.rows[self.header : self.header + 2] or self.rows  # An empty row may follow the header.
+        first = next((row[0] for row in top if row and row[0] != ""), None)
+        return isinstance(first, str)
+
+
+@dataclass
+class Table:
+    """Blocks and charts that belong on one sheet.
+
+    Each `add` method starts below everything so far, after `gap` empty rows, unless `row` is given.
+    """
+
+    name: str = "Output"
+    blocks: list[Block] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    function: str | None = None  # The worksheet function that returns exactly these cells, if one does.
+    # Headings and paragraphs that a report shows beside the cells, above the charts.
+    sidebar: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def height(self) -> int:
+        return max((block.row + len(block.rows) for block in self.blocks), default=0)
+
+    @property
+    def width(self) -> int:
+        return max((block.column + block.width for block in self.blocks), default=0)
+
+    @property
+    def notes(self) -> list[str]:
+        return [str(row[0]) for block in self.blocks if block.role == "note" for row in block.rows]
+
+    def add(
+        self,
+        rows: Iterable[Sequence[Any]],
+        *,
+        header: bool = True,
+        role: Role = "table",
+        row: int | None = None,
+        column: int = 0,
+        gap: int = 0,
+    ) -> "Table":
+        """Add rows, which may differ in length. None is an empty cell; NaN and infinity become #NUM!."""
+        cells = [list(values) for values in rows]
+        marks: dict[tuple[int | None, int], type] = {}
+        long_text = False
+        for i, values in enumerate(cells):
+            for j, value in enumerate(values):
+                kind = type(value)
+                if kind is str:
+                    long_text |= 2 * len(value) > CELL_TEXT
+                elif kind is not float or not 0 < abs(value) < math.inf:
+                    values[j] = _plain(value)
+                    if kind in (PValue, Percent):
+                        marks[i, j] = kind
+        if cells:
+            top = self.height + gap if row is None else row
+            self.blocks.append(
+                Block(top, column, cells, max(map(len, cells)), role, header, marks, long_text)
+            )
+        return self
+
+    def add_columns(
+        self,
+        header: Sequence[str] | None,
+        columns: Sequence[np.ndarray | Sequence[Cell]],
+        *,
+        missing: Cell = NUM,
+        marks: dict[int, type] | None = None,
+        row: int | None = None,
+        column: int = 0,
+        gap: int = 0,
+    ) -> "Table":
+        """Add long columns of equal length, quickly. In an array, NaN becomes `missing`."""
+        lists = [_plain_column(values, missing) for values in columns]
+        rows: list[Sequence[Cell]] = [list(header)] if header else []
+        texts = [cells for cells, given in zip(lists, columns, strict=True) if cells is given]
+        long_text = any(map(_has_long_text, [*rows, *texts]))
+        rows.extend(zip(*lists, strict=True))
+        top = self.height + gap if row is None else row
+        by_column: dict[tuple[int | None, int], type] = {(None, j): mark for j, mark in (marks or {}).items()}
+        self.blocks.append(
+            Block(top, column, rows, len(columns), "table", bool(header), by_column, long_text)
+        )
+        return self
+
+    def add_text(
+        self, text: str, role: Role, *, row: int | None = None, column: int = 0, gap: int = 0
+    ) -> "Table":
+        return self.add([[text]], header=False, role=role, row=row, column=column, gap=gap)
+
+    def add_notes(
+        self, notes: Iterable[str], *, row: int | None = None, column: int = 0, gap: int = 1
+    ) -> "Table":
+        """Add sentences, one to a cell. One that is too long for a cell goes on in the next."""
+        lines = [
+            [line]
+            for note in dict.fromkeys(notes)
+            for line in ([note] if len(note) <= CELL_TEXT else textwrap.wrap(note, CELL_TEXT))
+        ]
+        return self.add(lines, header=False, role="note", row=row, column=column, gap=gap)
+
+    def cells(self) -> list[list[Cell]]:
+        """The rectangle that a formula returns. An empty cell is "", because Excel would show None as 0."""
+        width = max(self.width, 1)
+        grid: list[list[Cell]] = []
+        for block in self.blocks:
+            left = block.column
+            rows = (
+                ([_fitted(cell) for cell in row] for row in block.rows) if block.has_long_text else block.rows
+            )
+            if (block.row, left) == (len(grid), 0) and set(map(len, block.rows)) == {width}:
+                grid += map(list, rows)
+                continue
+            grid += ([""] * width for _ in range(block.row + len(block.rows) - len(grid)))
+            for target, row in zip(grid[block.row :], rows, strict=False):
+                target[left : left + len(row)] = row
+        return grid or [[""]]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The first block that has a header row, as a pandas DataFrame."""
+        import pandas as pd
+
+        header, *rows = next(block for block in self.blocks if block.header).rows
+        return pd.DataFrame([[*row, *[""] * (len(header) - len(row))] for row in rows], columns=list(header))
+
+    def __str__(self) -> str:
+        from .terminal import render
+
+        return render(self)
+
+    __repr__ = __str__
+
+
+def _plain(value: Any) -> Cell:
+    if isinstance(value, float | np.floating):
+        return float(value) + 0.0 if math.isfinite(value) else NUM  # Adding zero turns -0.0 into 0.0.
+    return "" if value is None else value.item() if isinstance(value, np.generic) else value
+
+
+def _plain_column(values: np.ndarray | Sequence[Cell], missing: Cell) -> Sequence[Cell]:
+    if not isinstance(values, np.ndarray):
+        return values
+    if values.dtype.kind != "f":
+        return values.tolist()
+    cells = (values + 0.0).tolist()
+    for i in np.flatnonzero(np.isnan(values)).tolist():
+        cells[i] = "" if missing is None else missing
+    for i in np.flatnonzero(np.isinf(values)).tolist():
+        cells[i] = NUM
+    return cells
+
+
+def _has_long_text(cells: Iterable[Cell]) -> bool:
+    return any(type(cell) is str and 2 * len(cell) > CELL_TEXT for cell in cells)
+
+
+def _fitted(cell: Cell) -> Cell:
+    """Text cut to what a returned array can hold. Excel counts UTF-16 units."""
+    if not isinstance(cell, str):
+        return cell
+    units = cell.encode("utf-16-le", "replace")
+    if len(units) <= 2 * CELL_TEXT:
+        return cell
+    return units[: 2 * (CELL_TEXT - 1)].decode("utf-16-le", "ignore") + "…"

@@ -1,0 +1,1 @@
+"""A least-squares fit, and the inference and checks that follow from it."""

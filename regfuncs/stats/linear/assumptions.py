@@ -1,0 +1,108 @@
+"""Tests of a regression's assumptions. With weights they use the weighted residuals.
+
+Each returns None where the data is too small, or of the wrong form, for that test.
+"""
+
+import warnings
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..distributions import chi2_upper_tail, correlation_two_tailed, t_two_tailed
+from ..solver.data import Data
+from . import durbin_watson as durbin_watson_distribution
+from .fit import Fit, fit_data
+from .influence import Influence
+from .nested import partial_f
+
+SHAPIRO_WILK_ROWS = 5000  # Its p-value is not established for more.
+FEWEST_DF = 3
+
+
+@dataclass(frozen=True)
+class TestResult:
+    statistic: float
+    p_value: float
+
+
+def _residuals(fit: Fit) -> np.ndarray:
+    """Scaled to norm 1, so that their powers cannot overflow."""
+    return fit.weighted_residuals / fit.residual_norm
+
+
+def autocorrelation(fit: Fit) -> TestResult:
+    """At lag 1, with the p-value of Ljung and Box."""
+    n, centred = fit.observations, _residuals(fit)
+    centred -= centred.mean()
+    r = centred[1:] @ centred[:-1] / (centred @ centred)
+    return TestResult(r, chi2_upper_tail(n * (n + 2) * r**2 / (n - 1), 1))
+
+
+def durbin_watson(fit: Fit) -> TestResult:
+    statistic = np.square(np.diff(_residuals(fit))).sum()
+    return TestResult(statistic, durbin_watson_distribution.two_sided_p(statistic, fit.orthonormal))
+
+
+def shapiro_wilk(fit: Fit) -> TestResult:
+    from scipy.stats import shapiro
+
+    with warnings.catch_warnings(action="ignore"):  # Without an intercept the residuals can all be equal.
+        return TestResult(*shapiro(_residuals(fit)))
+
+
+def jarque_bera(fit: Fit) -> TestResult:
+    centred = _residuals(fit)
+    centred -= centred.mean()
+    z = centred / centred.std()
+    squares = z * z
+    statistic = len(z) / 6 * (np.mean(squares * z) ** 2 + (np.mean(squares * squares) - 3) ** 2 / 4)
+    return TestResult(statistic, chi2_upper_tail(statistic, 2))
+
+
+def spread_correlation(fit: Fit) -> TestResult | None:
+    """Spearman's rank correlation of the fitted values with the size of the residuals."""
+    fitted, sizes = _centred_ranks(fit.fitted), _centred_ranks(np.abs(fit.weighted_residuals))
+    if not (fitted.any() and sizes.any()):
+        return None
+    rho = np.clip(fitted @ sizes / np.sqrt((fitted @ fitted) * (sizes @ sizes)), -1, 1)
+    return TestResult(rho, correlation_two_tailed(rho, len(sizes)))
+
+
+def _centred_ranks(values: np.ndarray) -> np.ndarray:
+    _, places, ties = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(ties) - ties / 2 - len(values) / 2)[places]
+
+
+def breusch_pagan(fit: Fit) -> TestResult | None:
+    """Koenker's form: n R² of the squared residuals on the predictors and an intercept."""
+    auxiliary = fit_data(replace(fit.data, y=_residuals(fit) ** 2, intercept=True, weights=None))
+    if not auxiliary.df_regression or auxiliary.total_norm <= auxiliary.rounding_norm:
+        return None
+    statistic = fit.observations * auxiliary.r_squared
+    return TestResult(statistic, chi2_upper_tail(statistic, auxiliary.df_regression))
+
+
+def reset(fit: Fit) -> TestResult | None:
+    """Ramsey's F test of adding the square and the cube of the fitted values."""
+    data = fit.data
+    # With an intercept, centred fitted values give the same test and lose no digits.
+    z = fit.fitted - fit.fitted.mean() * data.intercept
+    if not (fit.df_regression and np.ptp(z)):
+        return None
+    z /= np.abs(z).max()
+    powers = np.column_stack([z * z, z * z * z])
+    x_low = None if data.x_low is None else np.hstack([data.x_low, np.zeros_like(powers)])
+    wider = fit_data(
+        Data(data.y, np.hstack([data.x, powers]), data.intercept, data.weights, x_low, data.powers)
+    )
+    if wider.rank <= fit.rank or not wider.df_residual:
+        return None
+    test = partial_f(fit, wider)
+    return TestResult(test.f_statistic, test.p_value)
+
+
+def worst_outlier(fit: Fit, influence: Influence) -> tuple[int, TestResult]:
+    """The row with the largest studentized residual, and that residual with its Bonferroni p-value."""
+    row = int(np.nanargmax(np.abs(influence.studentized)))
+    t, tested = influence.studentized[row], np.count_nonzero(influence.leverage < 1)
+    return row, TestResult(t, min(1.0, tested * t_two_tailed(t, fit.df_residual - 1)))

@@ -1,0 +1,49 @@
+"""The Durbin-Watson statistic's distribution, which depends on the predictors."""
+
+import math
+
+import numpy as np
+
+from ..distributions import normal_upper_tail
+
+EXACT_BELOW = 100  # Rows; the same switch as in R's lmtest.
+
+
+def two_sided_p(statistic: float, q: np.ndarray) -> float:
+    """For residuals that are orthogonal to the orthonormal columns of `q`."""
+    rows, rank = q.shape
+    df = rows - rank
+    if rows < EXACT_BELOW:
+        steps = np.diff(np.linalg.qr(q, mode="complete").Q[:, rank:], axis=0)
+        weights = np.linalg.eigvalsh(steps.T @ steps) - statistic
+        smaller_tail = _probability_below_zero(weights if weights.sum() > 0 else -weights)
+        return 2 * min(smaller_tail, 1 - smaller_tail)
+    # The normal curve with the exact mean and variance (Durbin and Watson 1971).
+    steps = np.diff(q, axis=0)
+    inner = steps.T @ steps
+    bends = np.square(np.diff(steps, axis=0)).sum() + np.square(steps[[0, -1]]).sum()
+    trace = 2 * (rows - 1) - np.trace(inner)
+    trace_of_square = 2 * (3 * rows - 4) - 2 * bends + np.square(inner).sum()
+    variance = 2 * (trace_of_square - trace**2 / df) / (df * (df + 2))
+    return 2 * normal_upper_tail(abs(statistic - trace / df) / np.sqrt(variance))
+
+
+def _probability_below_zero(weights: np.ndarray) -> float:
+    """Of a weighted sum of squared standard normal variables.
+
+    Inverts its moment generating function along a line through the saddle point, where nothing cancels, so
+    small probabilities keep their digits. With t = sinh(u) the trapezoid rule converges geometrically.
+    """
+    if weights.min() >= 0:
+        return 0.0
+    pole = 1 / (2 * weights.min())
+
+    def log_integrand(s: np.ndarray) -> np.ndarray:
+        return -np.log(1 - 2 * np.outer(s, weights)).sum(axis=1) / 2 - np.log(-s)
+
+    candidates = pole * np.arange(1, 128) / 128
+    saddle = candidates[np.argmin(log_integrand(candidates))]
+    width, step = min(-saddle, saddle - pole), 0.1
+    u = np.arange(step / 2, 4 + 80 / min(len(weights), 20), step)
+    values = np.exp(log_integrand(saddle + 1j * width * np.sinh(u))).real * np.cosh(u)
+    return float(values.sum() * width * step / math.pi)

@@ -1,0 +1,223 @@
+"""A fitted least-squares model and the figures that follow from it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..distributions import f_upper_tail
+from ..double_double import AccurateProduct, Pair
+from ..solver.basis import Basis
+from ..solver.data import TEXT_ROUNDING, Data
+from ..solver.solve import solve
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Arrays by parameter have the intercept first, if there is one, and 0 for a column that was dropped.
+
+    Sums of squares are held as their roots, so that nothing overflows for values near 1e±150. Without an
+    intercept they are taken about zero, as in Excel, R and statsmodels. What is undefined is NaN.
+    """
+
+    data: Data
+    basis: Basis
+
+    @property
+    def observations(self) -> int:
+        return self.data.rows
+
+    @property
+    def rank(self) -> int:
+        return len(self.basis.kept)
+
+    @property
+    def df_regression(self) -> int:
+        return self.rank - self.data.intercept
+
+    @property
+    def df_residual(self) -> int:
+        return self.observations - self.rank
+
+    @property
+    def df_total(self) -> int:
+        return self.observations - self.data.intercept
+
+    @cached_property
+    def dropped(self) -> np.ndarray:
+        """Which parameters' columns are combinations of the others."""
+        dropped = np.ones(self.data.parameters, bool)
+        dropped[self.basis.kept] = False
+        return dropped
+
+    @cached_property
+    def coef(self) -> np.ndarray:
+        scale = self.basis.scale
+        return 0.0 - self.basis.residual.high[:-1] * scale[-1] / scale[:-1]
+
+    @property
+    def coefficient_basis(self) -> np.ndarray:
+        """B such that X B is orthonormal once weighted, and so B Bᵀ = (XᵀWX)⁻¹."""
+        return self.basis.vectors.high[:-1] / self.basis.scale[:-1, None]
+
+    @property
+    def coordinates(self) -> np.ndarray:
+        """Each column of [1, X, y] along that orthonormal basis, whose first vector is the intercept's."""
+        return self.basis.coordinates * self.basis.scale
+
+    @cached_property
+    def residual_norm(self) -> np.float64:
+        return self.basis.residual_norm * self.basis.scale[-1]
+
+    @cached_property
+    def spreads(self) -> np.ndarray:
+        """The root of the sum of squares about the mean, of each column of [1, X] and of the fitted values."""
+        centred = self.basis.coordinates[self.data.intercept :]
+        return np.sqrt(np.square(centred).sum(axis=0)) * self.basis.scale
+
+    @cached_property
+    def total_norm(self) -> np.float64:
+        return np.hypot(self.spreads[-1], self.residual_norm)
+
+    @property
+    def rounding_norm(self) -> float:
+        """The `residual_norm` that rounding the data alone could cause."""
+        return 2 * float(np.abs(self.basis.residual.high) @ self.data.rounding * self.basis.scale[-1])
+
+    @cached_property
+    def is_exact(self) -> bool:
+        if self.basis.residual_norm > 2 * TEXT_ROUNDING * np.abs(self.basis.residual.high).sum():
+            return False  # Without the cost of looking at how the data was rounded.
+        return bool(self.residual_norm <= self.rounding_norm)
+
+    @property
+    def ss_regression(self) -> float:
+        return self.spreads[-1] ** 2
+
+    @property
+    def ss_residual(self) -> float:
+        return self.residual_norm**2
+
+    @property
+    def ss_total(self) -> float:
+        return self.ss_regression + self.ss_residual
+
+    @cached_property
+    def sigma(self) -> float:
+        """The standard error of the estimate."""
+        return self.residual_norm / np.sqrt(self.df_residual)
+
+    @property
+    def r_squared(self) -> float:
+        return (self.spreads[-1] / self.total_norm) ** 2
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        return self.r_squared - (self.sigma / self.total_norm) ** 2 * self.df_regression
+
+    @property
+    def f_statistic(self) -> float:
+        return (self.spreads[-1] / self.sigma) ** 2 / self.df_regression if self.sigma else math.nan
+
+    @property
+    def f_p_value(self) -> float:
+        return f_upper_tail(self.f_statistic, self.df_regression, self.df_residual)
+
+    @property
+    def aic(self) -> float:
+        return deviance(self.residual_norm, self.observations) + 2 * self.rank
+
+    @property
+    def bic(self) -> float:
+        return bic(self.residual_norm, self.observations, self.rank)
+
+    @property
+    def standardized_coef(self) -> np.ndarray:
+        return self.coef * self.spreads[:-1] / self.total_norm
+
+    @property
+    def vif(self) -> np.ndarray:
+        """Variance inflation factors; NaN for a dropped column."""
+        vif = np.square(self.coefficient_basis * self.spreads[:-1, None]).sum(axis=1)
+        return np.where(self.dropped, np.nan, vif)
+
+    @property
+    def fitted(self) -> np.ndarray:
+        return self._fitted_values.high
+
+    @cached_property
+    def residuals(self) -> np.ndarray:
+        if not self.residual_norm:
+            return np.zeros(self.observations)
+        return (self.data.y - self._fitted_values.high) - self._fitted_values.low
+
+    @property
+    def weighted_residuals(self) -> np.ndarray:
+        return self.residuals * self.root_weights
+
+    @cached_property
+    def root_weights(self) -> np.ndarray:
+        return np.ones(self.observations) if self.data.weights is None else np.sqrt(self.data.weights)
+
+    def predict(self, new: Data) -> np.ndarray:
+        """Fitted values for the rows of `new`, whose y is not used."""
+        return self._predicted(new).high
+
+    def in_basis(self, rows: Data) -> np.ndarray:
+        """X B, for the unweighted rows of `rows`."""
+        high, low = self.basis.vectors
+        lost_bits = math.log2(np.abs(high).sum(axis=0).max(initial=1)) - 4
+        product = np.empty((self.rank, rows.rows))
+        for span, block in self._products(Pair(high.T, low.T), rows, lost_bits):
+            product[:, span] = block.high
+        return product.T
+
+    @cached_property
+    def orthonormal(self) -> np.ndarray:
+        """Q, an orthonormal basis for the weighted columns, a row to each observation."""
+        q = self.in_basis(self.data)
+        q *= self.root_weights[:, None]
+        return q
+
+    @cached_property
+    def leverage(self) -> np.ndarray:
+        """The diagonal of the hat matrix. A row that alone decides a coefficient has exactly 1."""
+        leverage = np.einsum("ij,ij->i", self.orthonormal, self.orthonormal)
+        return np.where(leverage > 1 - 1e-12, 1.0, leverage)
+
+    @cached_property
+    def _fitted_values(self) -> Pair:
+        return self._predicted(self.data)
+
+    def _predicted(self, rows: Data) -> Pair:
+        """With enough digits that y less these keeps all of its own."""
+        coef = Pair(*(np.append(-part[:-1], 0.0)[None] for part in self.basis.residual))
+        lost_bits = math.log2(np.abs(coef.high).sum() / (self.basis.residual_norm or 2.0**-52) + 1) + 8
+        values = np.empty((2, 1, rows.rows))
+        for span, block in self._products(coef, rows, lost_bits):
+            values[:, :, span] = block
+        return Pair(*values[:, 0] * self.basis.scale[-1])
+
+    def _products(self, left: Pair, rows: Data, lost_bits: float) -> Iterator[tuple[slice, Pair]]:
+        product = AccurateProduct(left, lost_bits)
+        for span in rows.spans(3):
+            block = np.empty((rows.parameters + 1, span.stop - span.start))
+            low = rows.fill(block, span, self.basis.scale)
+            yield span, product.times(block, low)
+
+
+def fit_data(data: Data) -> Fit:
+    return Fit(data, solve(data))
+
+
+def deviance(residual_norm: ArrayLike, observations: int) -> Any:
+    """N ln(SSE / N): minus twice the log-likelihood, without the constant that all models share."""
+    return observations * (2 * np.log(residual_norm) - math.log(observations))
+
+
+def bic(residual_norm: ArrayLike, observations: int, parameters: int | np.ndarray) -> Any:
+    return deviance(residual_norm, observations) + parameters * math.log(observations)

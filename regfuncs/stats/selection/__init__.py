@@ -1,0 +1,1 @@
+"""Choosing among models: subsets, averages and cross-validation."""

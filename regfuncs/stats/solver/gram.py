@@ -1,0 +1,129 @@
+"""Two ways to form the cross-product matrix of [1, X, y]: quickly in floats, or as exactly as asked."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ..double_double import cut_slices, slice_gain, two_sum
+from .data import EPSILON, Data
+
+FINEST_ERROR = 2.0**-250
+STACK_CELLS = 170_000
+
+
+class FloatGram(NamedTuple):
+    products: np.ndarray
+    # For each column, the norm of its products with r block by block. If these cancel, their errors do not.
+    block_norms: np.ndarray
+
+
+def shifted_gram(
+    data: Data, shift: np.ndarray, guess: np.ndarray, earlier: FloatGram | None = None
+) -> FloatGram:
+    """The weighted cross-products of [1, X - shift, r] in floats, where r is what `guess` leaves of y - shift.
+
+    `shift` has an entry for each predictor and one for y, and `guess` one for each parameter. With the residuals
+    of a good guess in y's place, only a small correction carries the rounding errors. Given the `earlier` result
+    for another guess, the products within X are not formed again.
+    """
+    count, first_end = data.x.shape[1], int(earlier is not None)
+    partial, total, carried = np.zeros((3, count, count))
+    by_block = []
+    for number, (x, ends) in enumerate(_shifted_blocks(data, shift, guess)):
+        sums = np.zeros((2, count + 2, len(x)))
+        for end in range(first_end, 2):
+            row = ends[:, end, None]
+            sums[end, 1:-1], sums[end, :: count + 1] = (row @ x)[:, 0].T, (row @ ends.mT)[:, 0].T
+        by_block.append(sums)
+        if earlier is None:
+            partial += reduce(np.add, x.mT @ x)
+            if number % 8 == 7:
+                total, error = two_sum(total, partial)
+                carried += error
+                partial[...] = 0
+    with_ones, with_r = np.concatenate(by_block, axis=2)
+    products, skip = np.empty((count + 2, count + 2)), int(not data.intercept)
+    products[1:-1, 1:-1] = total + (carried + partial)
+    products[0] = products[:, 0] = with_ones.sum(axis=1)
+    products[-1] = products[:, -1] = with_r.sum(axis=1)
+    products = products[skip:, skip:]
+    if earlier is not None:
+        products[:-1, :-1] = earlier.products[:-1, :-1]
+    return FloatGram(products, np.linalg.norm(with_r[skip:-1], axis=1))
+
+
+def _shifted_blocks(
+    data: Data, shift: np.ndarray, guess: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Stacks of weighted blocks: X - shift, and the columns 1 and r as two rows. The arrays are reused.
+
+    Short blocks keep sums short and stay in cache, and stacking them spares calls from Python.
+    """
+    count = data.x.shape[1]
+    length = min(1024 if count < 100 else 2048, data.rows)
+    depth = max(min(STACK_CELLS // (length * count), 16, data.rows // length), 1)
+    stack = np.empty_like(data.x[: depth * length].reshape(depth, length, count))
+    shifts = np.empty_like(stack[0])  # Subtracting a whole block is quicker than broadcasting one row.
+    shifts[...] = shift[:-1]
+    all_ends, start = np.ones((depth, 2, length)), 0
+    while left := data.rows - start:
+        blocks, rows = (min(left // length, depth), length) if left >= length else (1, left)
+        span, x, ends = (
+            slice(start, start + blocks * rows),
+            stack[:blocks, :rows],
+            all_ends[:blocks, :, :rows],
+        )
+        np.subtract(data.x[span].reshape(x.shape), shifts[:rows], out=x)
+        if data.x_low is not None:
+            x += data.x_low[span].reshape(x.shape)
+        r = np.subtract(data.y[span].reshape(blocks, rows), shift[-1], out=ends[:, 1])
+        r -= x @ guess[data.predictors]
+        if data.intercept:
+            r -= guess[0]
+        if data.weights is not None:
+            roots = np.sqrt(data.weights[span].reshape(blocks, rows), out=ends[:, 0])
+            x *= roots[:, :, None]
+            r *= roots
+        yield x, ends
+        start = span.stop
+
+
+def sliced_gram(data: Data, scale: np.ndarray, wanted_error: float) -> tuple[np.ndarray, float]:
+    """Matrices that add up to the weighted cross-products of [1, X, y] / scale, and a bound on the sum's error.
+
+    Only products with the last slice are rounded, so where the others hold all the bits the sum is exact.
+    """
+    gain, width = slice_gain(data.rows), len(scale)
+    error, count = EPSILON * data.product_error, 1
+    while error > max(wanted_error, FINEST_ERROR):
+        error, count = error * 2.0**-gain, count + 1
+    # Whole numbers and dummies fill only their first slices, and any float only three or four.
+    filled, products = np.zeros(count * width, bool), np.zeros((0, 0))
+    slices = np.empty((count, width, 0))
+    for span in data.spans(count):
+        if slices.shape[2] != span.stop - span.start:
+            slices = np.empty((count, width, span.stop - span.start))
+        cut_slices(slices, data.fill_weighted(slices[-1], span, scale), gain)
+        stacked = slices.reshape(count * width, -1)
+        if len(products) < len(filled) and (newly := ~filled & stacked.any(axis=1)).any():
+            products, filled = _spread(products, filled[filled | newly]), filled | newly
+        stacked = stacked if len(products) == len(filled) else stacked[filled]
+        products += stacked @ stacked.T
+    error = max(error if filled[-width:].any() else 0, FINEST_ERROR)
+    # Products whose slice numbers have one sum share a unit, so adding them rounds nothing.
+    count = int(filled.nonzero()[0].max(initial=0)) // width + 1
+    levels = np.zeros((2 * count - 1, width, width))
+    for depth, row in enumerate(
+        _spread(products, filled[: count * width]).reshape(count, width, count, width)
+    ):
+        levels[depth : depth + count] += row.transpose(1, 0, 2)
+    return levels, error
+
+
+def _spread(matrix: np.ndarray, where: np.ndarray) -> np.ndarray:
+    """A larger square matrix, with this one in the rows and columns of the mask."""
+    larger = np.zeros((len(where), len(where)))
+    larger[where & where[:, None]] = matrix.ravel()
+    return larger
