@@ -39,7 +39,7 @@ def _worksheet_function(name: str, function: Function) -> Any:
             row: list[Cell] = [CellError("#VALUE!"), explain(error)]
             return write_result([row[:1] if function.bare_errors else row])
 
-    arguments = {parameter.name: parameter.argument.help for parameter in function.parameters}
+    arguments = {parameter.name: parameter.argument.help for parameter in function.slots}
     return _xlwings_function(name, function.summary, arguments, run)
 
 

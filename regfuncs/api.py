@@ -9,16 +9,16 @@ import numpy as np
 from .cells.columns import Frame
 from .cells.objects import assumed_finite
 from .cells.ranges import as_range
-from .design.reading import ModelOptions
 from .errors import RegfuncsError
 from .functions.arguments import Confidence, read_as
-from .functions.model import Model, StandardErrors, read_model
+from .functions.options import ErrorOptions, StandardErrors
 from .functions.regression.checks import check_table
 from .functions.regression.coefficients import coefficient_table
 from .functions.regression.prediction import prediction_table
 from .functions.regression.residuals import residual_table
 from .functions.regression.statistics import look_up
 from .functions.regression.summary import summary_table
+from .models.linear import Model
 from .output.tables import Table
 
 # Undefined statistics are NaN, and the notes say why.
@@ -150,15 +150,15 @@ def fit(
     Rows with a missing value are left out, and columns of words become dummies. Large float arrays are not
     copied, so do not change them while the result is in use. A refusal is raised as RegfuncsError.
     """
-    options = ModelOptions(
+    options = ErrorOptions(
         bool(intercept),
         weights=None if weights is None else as_range(weights, "weights"),
         include=None if include is None else as_range(include, "include"),
+        se_type=None if se_type is None else read_as(StandardErrors, se_type, "se_type"),
     )
-    error_type = None if se_type is None else read_as(StandardErrors, se_type, "se_type")
     response = as_range(y, "y")
     # Looking for gaps takes a tenth as long as a large fit, and the solver refuses any that it meets.
     if isinstance(response, Frame) and (unchecked := assumed_finite(X)) is not X:
         with suppress(RegfuncsError):
-            return Regression(read_model(response, unchecked, options, error_type))
-    return Regression(read_model(response, as_range(X, "x"), options, error_type))
+            return Regression(options.model(response, unchecked))
+    return Regression(options.model(response, as_range(X, "x")))

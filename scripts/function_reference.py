@@ -33,7 +33,7 @@ def page() -> str:
 
 
 def _entry(function: Function) -> Iterator[str]:
-    arguments = ", ".join(p.name if p.required else f"[{p.name}]" for p in function.parameters)
+    arguments = ", ".join(p.name if p.required else f"[{p.name}]" for p in function.slots)
     for paragraph in (
         f"### {function.name}",
         f"`={function.name}({arguments})`",

@@ -43,7 +43,7 @@ def _settings(launcher: Launcher) -> str:
 
 
 def _wrapper(name: str, function: Function) -> str:
-    names = [identifier(parameter.name) for parameter in function.parameters]
+    names = [identifier(parameter.name) for parameter in function.slots]
     # A twin refuses data as tersely as Excel does, but should still say why Python did not answer.
     error_alone = function.bare_errors and function.category != EXCEL_TWINS
     packed = joined(f"Packed({each})" for each in names)
@@ -71,7 +71,7 @@ def _describe_functions() -> str:
 
     calls = []
     for name, function in FUNCTIONS.items():
-        helps = [text(parameter.argument.help) for parameter in function.parameters]
+        helps = [text(parameter.argument.help) for parameter in function.slots]
         calls.append(joined([f'Describe "{name}"', text(function.summary), f"Array({joined(helps)})"]))
     return procedure("Public Sub DescribeFunctions()", *calls)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from regfuncs.errors import RegfuncsError, quote
-from regfuncs.functions.catalogue import OUTPUT, Parameter, Tool
+from regfuncs.functions.arguments import Parameter
+from regfuncs.functions.catalogue import OUTPUT, Tool
 
 LIVE = "live"
 AUTOMATIC = "Automatic"

@@ -4,7 +4,7 @@ from typing import Any
 
 from regfuncs.errors import RegfuncsError
 from regfuncs.functions import FUNCTIONS
-from regfuncs.functions.catalogue import Parameter
+from regfuncs.functions.arguments import Parameter
 
 from .jobs import Job
 from .references import spell

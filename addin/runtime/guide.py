@@ -30,4 +30,4 @@ def guide_tables() -> list[Table]:
 
 
 def _syntax(function: Function) -> str:
-    return ", ".join(each.name if each.required else f"[{each.name}]" for each in function.parameters)
+    return ", ".join(each.name if each.required else f"[{each.name}]" for each in function.slots)

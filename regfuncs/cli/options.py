@@ -5,7 +5,8 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 
 from ..cells.ranges import COMPANIONS
-from ..functions.catalogue import Parameter, Tool
+from ..functions.arguments import Parameter
+from ..functions.catalogue import Tool
 
 MAIN_RANGES = ("data", "x")  # These default to every column that no other option names.
 MODELS = "models"

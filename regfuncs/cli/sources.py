@@ -15,7 +15,8 @@ from ..cells.ranges import COMPANIONS
 from ..design.parser import require_tilde, suits
 from ..errors import RegfuncsError, quote
 from ..files.reading import FileTable, Wanted, read_table
-from ..functions.catalogue import Parameter, Tool
+from ..functions.arguments import Parameter
+from ..functions.catalogue import Tool
 from .options import MAIN_RANGES, MODELS, NEW_ROWS, has_parameter, option, parameters, ranges, takes_values
 
 

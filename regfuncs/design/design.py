@@ -53,6 +53,18 @@ class Design:
     def rows_left_out(self) -> int:
         return len(self.used) - self.data.rows
 
+    def row_number(self, position: int) -> int:
+        """The number by which the user knows a fitted row, in the range or the file."""
+        return self.rows.number(position)
+
+    @property
+    def observation_numbers(self) -> np.ndarray:
+        """Each input row's place among the rows of data, counting a file's empty rows."""
+        frame, count = self.rows.frame, len(self.used)
+        if frame.row_numbers is None:
+            return np.arange(1, count + 1)
+        return frame.row_numbers[:count] - frame.first_row + 1
+
     def by_input_row(self, values: np.ndarray) -> np.ndarray:
         """Values for the fitted rows, with NaN in the place of each row that was left out."""
         spread = np.full(len(self.used), np.nan)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -24,6 +24,21 @@ class Argument:
     help: str
     read: Callable[[Any, str], Any]
     choices: Mapping[str, Any] = field(default_factory=dict)
+    takes_label: bool = False  # Whether a column's label may stand for the range.
+    by_name: bool = False  # Whether it has no place of its own between a formula's commas.
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    argument: Argument
+    required: bool = False
+    default: Any = None
+    is_shared: bool = False  # Whether the function gets it as a field of its `options`.
+
+
+def by_name(argument: Argument) -> Argument:
+    return replace(argument, by_name=True)
 
 
 def read_as(annotated: Any, value: Any, name: str) -> Any:
@@ -31,8 +46,8 @@ def read_as(annotated: Any, value: Any, name: str) -> Any:
     return annotated.__metadata__[-1].read(value, name)
 
 
-def cell_range(label: str, help: str) -> Argument:
-    return Argument("range", label, help, as_range)
+def cell_range(label: str, help: str, *, takes_label: bool = False) -> Argument:
+    return Argument("range", label, help, as_range, takes_label=takes_label)
 
 
 def flag(label: str, help: str) -> Argument:

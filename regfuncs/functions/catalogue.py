@@ -6,14 +6,16 @@ all generated from what is declared here.
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, is_dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..errors import RegfuncsError, counted
 from ..output.tables import Table
-from .arguments import Argument
+from .arguments import Parameter
+from .by_name import OPTIONS, options_in
 
 REGRESSION = "Regression"
 COMPARISON = "Model comparison"
@@ -22,15 +24,10 @@ TOOLPAK = "ToolPak tools"
 
 OUTPUT = "outrng"  # The macro parameter that says where the output goes.
 
+# Workbooks hold shared options in this order. Any other shared option exists by name only.
+SHARED_ORDER = ("const", "confidence", "weights", "labels", "by_rows", "include", "se_type")
+
 Run = TypeVar("Run", bound=Callable[..., Any])
-
-
-@dataclass(frozen=True)
-class Parameter:
-    name: str
-    argument: Argument
-    required: bool
-    default: Any
 
 
 @dataclass(frozen=True)
@@ -43,31 +40,56 @@ class Function:
     details: str
     parameters: tuple[Parameter, ...]
     run: Callable[..., Any]
+    shared: type | None  # The dataclass in which `run` takes its shared options, as `options`.
     bare_errors: bool = False  # A refusal in a cell is the error value alone.
+
+    @cached_property
+    def slots(self) -> tuple[Parameter, ...]:
+        """The places between a formula's commas. All but Excel's twins end with one for options by name."""
+        positional = tuple(parameter for parameter in self.parameters if not parameter.argument.by_name)
+        return positional if self.category == EXCEL_TWINS else (*positional, OPTIONS)
 
     def evaluate(self, *positional: Any, **named: Any) -> Any:
         """Read the arguments and run. None stands for an omitted argument."""
-        names = [parameter.name for parameter in self.parameters]
-        title = self.name or "This tool"
-        if any(value is not None for value in positional[len(names) :]):
-            raise RegfuncsError(f"{title} takes at most {counted(len(names), 'argument')}.")
-        if unknown := named.keys() - names:
-            raise RegfuncsError(
-                f"{title} has no argument {min(unknown)}. It takes {', '.join(names)}.", "#NAME?"
-            )
-        given = dict(zip(names, positional, strict=False)) | named
-        arguments = {}
+        given = self._by_name(positional, named)
+        own: dict[str, Any] = {}
+        shared: dict[str, Any] = {}
         for parameter in self.parameters:
             value = given.get(parameter.name)
             if value is not None:
                 value = parameter.argument.read(value, parameter.name)
             if value is not None:
-                arguments[parameter.name] = value
+                (shared if parameter.is_shared else own)[parameter.name] = value
             elif parameter.required:
                 raise RegfuncsError(f"{parameter.name} is missing. {parameter.argument.help}")
+        if self.shared:
+            own["options"] = self.shared(**shared)
         # Undefined statistics come out as NaN or infinity, which a table shows as #NUM!.
         with np.errstate(all="ignore"):
-            return self.run(**arguments)
+            return self.run(**own)
+
+    def _by_name(self, positional: Sequence[Any], named: Mapping[str, Any]) -> dict[str, Any]:
+        title, names = self.name or "This tool", [parameter.name for parameter in self.parameters]
+        if any(value is not None for value in positional[len(self.slots) :]):
+            raise RegfuncsError(f"{title} takes at most {counted(len(self.slots), 'argument')}.")
+        if unknown := named.keys() - names:
+            raise RegfuncsError(
+                f"{title} has no argument {min(unknown)}. It takes {', '.join(names)}.", "#NAME?"
+            )
+        filled = [pair for pair in zip(self.slots, positional, strict=False) if pair[1] is not None]
+        given: dict[str, Any] = {}
+        pairs: list[tuple[str, Any]] = []
+        for slot, value in filled:
+            options = options_in(value, slot, self.parameters) if self.slots[-1] is OPTIONS else None
+            if options and slot is not filled[-1][0]:
+                raise RegfuncsError(
+                    "Options by name must be the last argument. Put the rest in that text too."
+                )
+            pairs += [(slot.name, value)] if options is None else options
+        for name, value in [*pairs, *named.items()]:
+            if value is not None and given.setdefault(name, value) is not value:
+                raise RegfuncsError(f"{name} is given twice. Remove one.")
+        return given
 
 
 @dataclass(frozen=True)
@@ -118,7 +140,11 @@ _FUNCTION_OF_TOOL: dict[str, Function] = {}
 def worksheet_function(
     name: str, *, category: str, tools: Sequence[Tool] = (), bare_errors: bool = False
 ) -> Callable[[Run], Run]:
-    """Declare a function that returns a Table. Each parameter is `Annotated` with an Argument."""
+    """Declare a function that returns a Table.
+
+    Each parameter is `Annotated` with an Argument, but for `options`: a dataclass from options.py, whose
+    fields take its place.
+    """
     return lambda run: _declare(run, name, category, tools, bare_errors)
 
 
@@ -129,19 +155,27 @@ def report_tool(tool: Tool, *, category: str) -> Callable[[Run], Run]:
 
 def _declare(run: Run, name: str | None, category: str, tools: Sequence[Tool], bare_errors: bool) -> Run:
     summary, _, details = inspect.cleandoc(run.__doc__ or "").partition("\n\n")
-    parameters = tuple(
-        Parameter(
-            p.name,
-            p.annotation.__metadata__[-1],
-            p.default is p.empty,
-            None if p.default is p.empty else p.default,
-        )
-        for p in inspect.signature(run).parameters.values()
+    parameters, shared = _parameters(run), run.__annotations__.get("options")
+    function = Function(
+        name, category, " ".join(summary.split()), details, parameters, run, shared, bare_errors
     )
-    function = Function(name, category, " ".join(summary.split()), details, parameters, run, bare_errors)
     if name:
         FUNCTIONS[name] = function
     for tool in tools:
         TOOLS[tool.command] = tool
         _FUNCTION_OF_TOOL[tool.command] = function
     return run
+
+
+def _parameters(declared: Any) -> tuple[Parameter, ...]:
+    """Those of a function, or of a dataclass of shared options."""
+    found: list[Parameter] = []
+    for each in inspect.signature(declared).parameters.values():
+        if each.name == "options":
+            order = {name: place for place, name in enumerate(SHARED_ORDER)}
+            found += sorted(_parameters(each.annotation), key=lambda one: order.get(one.name, len(order)))
+        else:
+            required = each.default is each.empty
+            argument, default = each.annotation.__metadata__[-1], None if required else each.default
+            found.append(Parameter(each.name, argument, required, default, is_dataclass(declared)))
+    return tuple(found)

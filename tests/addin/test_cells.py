@@ -40,7 +40,7 @@ def test_every_function_is_a_raw_xlwings_function_with_its_declared_arguments():
 
     for name, function in FUNCTIONS.items():
         declared = getattr(udfs, name).__xlfunc__["args"]
-        assert [each["name"] for each in declared] == [each.name for each in function.parameters]
+        assert [each["name"] for each in declared] == [each.name for each in function.slots]
         assert {each["options"]["convert"] for each in declared} == {"raw"}
 
 

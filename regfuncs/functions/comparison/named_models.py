@@ -7,15 +7,15 @@ import numpy as np
 
 from ...cells.ranges import Range
 from ...design.design import Design
-from ...design.reading import ModelOptions, read_designs
 from ...errors import RegfuncsError, counted, quote
+from ...models.linear import Model
 from ...output.tables import PValue, Table
 from ...stats.linear.fit import bic, fit_data
 from ...stats.linear.nested import is_nested, partial_f
 from ...stats.selection.subsets import posterior
-from ..arguments import Labels, cell_range
+from ..arguments import cell_range
 from ..catalogue import COMPARISON, worksheet_function
-from ..model import Include, Intercept, Model, Weights
+from ..options import FitOptions
 
 Responses = Annotated[
     Range,
@@ -45,17 +45,15 @@ def compare_by_bic(
     x4: OtherModel = None,
     x5: OtherModel = None,
     x6: OtherModel = None,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
+    *,
+    options: FitOptions,
 ) -> Table:
     """Compares models by BIC, with the probability that each is the best of them and the evidence against it.
 
     BIC is N ln(SSE / N) + p ln N, with p counting the intercept; lower is better. A lone model is compared with
     the intercept alone. For more than six models, give a range of model texts and the table.
     """
-    models = read_models(y, [x1, x2, x3, x4, x5, x6], ModelOptions(const, weights, labels, include))
+    models = read_models(y, [x1, x2, x3, x4, x5, x6], options)
     return bic_comparison(models)
 
 
@@ -105,21 +103,13 @@ def _evidence(delta: float) -> str:
 
 
 @worksheet_function("REGFTEST", category=COMPARISON)
-def partial_f_test(
-    y: Responses,
-    x1: FirstModel,
-    x2: OtherModel = None,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-) -> Table:
+def partial_f_test(y: Responses, x1: FirstModel, x2: OtherModel = None, *, options: FitOptions) -> Table:
     """The partial F test: do the extra terms of the larger of two nested models explain more than chance?
 
     The models may come in either order, and the smaller is listed first. A lone model is tested against the
     intercept alone.
     """
-    models = read_models(y, [x1, x2], ModelOptions(const, weights, labels, include))
+    models = read_models(y, [x1, x2], options)
     if len(models) != 2:
         raise RegfuncsError(f"The F test takes two models, not {len(models):,}. For more, use BICCOMPARE.")
     reduced, full = sorted(models, key=lambda model: model.fit.rank)
@@ -150,8 +140,8 @@ def f_test_rows(reduced: Model, full: Model) -> list[Sequence[Any]]:
     return [header, first, [*second, test.df, test.extra_ss, test.f_statistic, PValue(test.p_value)]]
 
 
-def read_models(y: Range, xs: Sequence[Range | None], options: ModelOptions) -> list[Model]:
-    return comparable_models(read_designs({"y": y} | {f"x{i}": x for i, x in enumerate(xs, 1)}, options))
+def read_models(y: Range, xs: Sequence[Range | None], options: FitOptions) -> list[Model]:
+    return comparable_models(options.designs({"y": y} | {f"x{i}": x for i, x in enumerate(xs, 1)}))
 
 
 def comparable_models(designs: Sequence[Design]) -> list[Model]:

@@ -7,14 +7,15 @@ import numpy as np
 
 from ...cells.ranges import Range
 from ...design.design import Design
-from ...design.reading import ModelOptions, model_texts, read_designs
+from ...design.reading import model_texts
 from ...errors import RegfuncsError, counted, quote
+from ...models.linear import Model
 from ...output.charts import Chart, Series
 from ...output.tables import Table
 from ...stats.linear.nested import is_nested
-from ..arguments import Labels, Seed, cell_range
+from ..arguments import Seed, cell_range
 from ..catalogue import COMPARISON, Tool, report_tool
-from ..model import Include, Intercept, Model, Predictors, Response, Weights
+from ..options import FitOptions, Predictors, Response
 from .named_models import bic_comparison, comparable_models, f_test_rows
 from .subset_search import Top, search_subsets
 from .validation import Splits, TrainShare, ValidatedModels, validate
@@ -39,10 +40,8 @@ def comparison_report(
     splits: Splits = 1000,
     train_share: TrainShare = 0.5,
     seed: Seed = 1,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
+    *,
+    options: FitOptions,
 ) -> list[Table]:
     """Compares models by BIC, cross-validation and the F test.
 
@@ -51,7 +50,7 @@ def comparison_report(
     """
     if models is not None and not model_texts(models):
         raise RegfuncsError('The models must be texts such as "Price ~ Color + Quality", one to a cell.')
-    designs = read_designs({"y": y, "x": x, "models": models}, ModelOptions(const, weights, labels, include))
+    designs = options.designs({"y": y, "x": x, "models": models})
     tables: list[Table] = []
     if len(designs) == 1:
         tables, designs = _search(designs[0], top)

@@ -8,17 +8,17 @@ import numpy as np
 from ... import limits
 from ...cells.names import listed
 from ...design.design import Design
-from ...design.reading import ModelOptions
 from ...design.terms import model_label
 from ...errors import RegfuncsError, counted
+from ...models.linear import Model
 from ...output.tables import PValue, Table
 from ...stats.linear.fit import fit_data
 from ...stats.selection.averaging import average
 from ...stats.selection.subset_tree import SubsetTree
 from ...stats.selection.subsets import Search, search
-from ..arguments import Labels, whole_number
+from ..arguments import whole_number
 from ..catalogue import COMPARISON, worksheet_function
-from ..model import Include, Intercept, Model, Predictors, Response, Weights, read_design
+from ..options import FitOptions, Predictors, Response
 from .named_models import EXACT_FITS_NOTE, bic_table, require_variation
 
 Top = Annotated[
@@ -30,39 +30,24 @@ Top = Annotated[
 
 
 @worksheet_function("BICSEARCH", category=COMPARISON)
-def best_subsets(
-    y: Response,
-    x: Predictors,
-    top: Top = 10,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-) -> Table:
+def best_subsets(y: Response, x: Predictors, top: Top = 10, *, options: FitOptions) -> Table:
     """The subsets of the predictors with the lowest BIC, best first, with their probabilities.
 
     Up to 24 terms the probabilities are over all subsets, the intercept alone included. From 25 to 40 terms they
     are shares among the best 100, or the best `top` if that is more. A column of words enters or leaves whole.
     Only subsets with at most one parameter to every three rows count.
     """
-    return search_subsets(read_design(y, x, ModelOptions(const, weights, labels, include)), top).table()
+    return search_subsets(options.design(y, x), top).table()
 
 
 @worksheet_function("BICAVERAGE", category=COMPARISON)
-def model_average(
-    y: Response,
-    x: Predictors,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-) -> Table:
+def model_average(y: Response, x: Predictors, options: FitOptions) -> Table:
     """Each term's probability of belonging in the model, and its coefficient averaged over the subsets.
 
     Subsets are weighted by their probability in BICSEARCH, and count a term that they lack as 0. The standard
     error covers both the error within each subset and the disagreement between them.
     """
-    design = read_design(y, x, ModelOptions(const, weights, labels, include))
+    design = options.design(y, x)
     return search_subsets(design, 1).average_table()
 
 

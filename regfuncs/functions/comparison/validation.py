@@ -8,14 +8,14 @@ import numpy as np
 
 from ... import limits
 from ...cells.values import NA
-from ...design.reading import ModelOptions
 from ...errors import RegfuncsError, counted
+from ...models.linear import Model
 from ...output.tables import Percent, Table
 from ...stats.linear.influence import press_norm
 from ...stats.selection.cross_validation import Validation, cross_validate
-from ..arguments import Labels, Seed, flag, number, whole_number
+from ..arguments import Seed, flag, number, whole_number
 from ..catalogue import COMPARISON, worksheet_function
-from ..model import Include, Intercept, Model, Weights
+from ..options import FitOptions
 from .named_models import FirstModel, OtherModel, Responses, comparison_notes, read_models
 
 PERCENTILES = {"5th Percentile": 5, "Median": 50, "95th Percentile": 95}
@@ -48,10 +48,8 @@ def compare_by_validation(
     train_share: TrainShare = 0.5,
     seed: Seed = 1,
     detail: Detail = False,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
+    *,
+    options: FitOptions,
 ) -> Table:
     """Cross-validation: fits each model on a random part of the rows and scores its R Square on the rest, many
     times over.
@@ -60,7 +58,7 @@ def compare_by_validation(
     rows held out, so it is negative where a model predicts worse than that mean. PRESS is the sum of squared errors
     when each row is predicted from all the others; lower is better. A lone model is compared with the intercept.
     """
-    models = read_models(y, [x1, x2, x3, x4, x5, x6], ModelOptions(const, weights, labels, include))
+    models = read_models(y, [x1, x2, x3, x4, x5, x6], options)
     result = validate(models, splits, train_share, seed)
     return result.detail_table() if detail else result.table()
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from ...models.linear import Model
 from ...output.charts import Chart, Series
-from ..model import Model
 
 LONGEST_NAME = 32  # In a title. The axis below has room for more.
 

@@ -7,16 +7,15 @@ from typing import Any
 import numpy as np
 
 from ...cells.values import NA
-from ...design.reading import ModelOptions
 from ...errors import counted, quote
+from ...models.linear import Model
 from ...output.tables import PValue, Table
 from ...stats.linear import assumptions
 from ...stats.linear.assumptions import TestResult
 from ...stats.linear.fit import Fit
 from ...stats.linear.influence import OUTLIER_LEVEL
-from ..arguments import Labels
 from ..catalogue import REGRESSION, worksheet_function
-from ..model import Include, Intercept, Model, Predictors, Response, Weights, read_model
+from ..options import FitOptions, Predictors, Response
 
 LEVEL = 0.05
 HIGH_VIF = 10
@@ -44,21 +43,14 @@ _CURVED = "the model misses a curve. Try a square, a logarithm or an interaction
 
 
 @worksheet_function("REGCHECK", category=REGRESSION)
-def check_assumptions(
-    y: Response,
-    x: Predictors,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-) -> Table:
+def check_assumptions(y: Response, x: Predictors, options: FitOptions) -> Table:
     """Tests of independence, normality, constant variance, linearity, outliers and collinearity, each with a
     plain verdict.
 
     Verdicts are at the 5% level, and start with OK, Warning or Not tested. With few rows a test can miss a real
     fault, and with very many it can flag one too small to matter.
     """
-    model = read_model(y, x, ModelOptions(const, weights, labels, include))
+    model = options.model(y, x)
     return check_table(model).add_notes(model.notes)
 
 
@@ -114,7 +106,7 @@ def _outliers(model: Model) -> list[Any]:
     if result.p_value < OUTLIER_LEVEL:
         count = counted(int(measures.is_outlier.sum()), "outlier")
         verdict = (
-            f"Warning: {count}; the worst is in row {model.design.rows.number(row):,} of the data. Check it."
+            f"Warning: {count}; the worst is in row {model.design.row_number(row):,} of the data. Check it."
         )
     return [result.statistic, PValue(result.p_value), verdict]
 

@@ -1,28 +1,18 @@
 """The coefficients of a model, and their covariance."""
 
 from ...cells.values import NA
-from ...design.reading import ModelOptions
+from ...models.linear import Model
 from ...output.tables import Table, percent
-from ..arguments import Confidence, Labels
 from ..catalogue import REGRESSION, worksheet_function
-from ..model import Include, Intercept, Model, Predictors, Response, StandardErrors, Weights, read_model
+from ..options import ErrorOptions, LimitOptions, Predictors, Response
 from .summary import COEFFICIENT_HEADER, coefficient_rows
 
 
 @worksheet_function("REGCOEF", category=REGRESSION)
-def coefficients(
-    y: Response,
-    x: Predictors,
-    const: Intercept = True,
-    confidence: Confidence = 0.95,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-    se_type: StandardErrors = None,
-) -> Table:
+def coefficients(y: Response, x: Predictors, options: LimitOptions) -> Table:
     """Coefficients in their natural order, with standard error, t, p, limits, standardized beta and VIF."""
-    model = read_model(y, x, ModelOptions(const, weights, labels, include), se_type)
-    return coefficient_table(model, confidence).add_notes(model.coefficient_notes)
+    model = options.model(y, x)
+    return coefficient_table(model, options.confidence).add_notes(model.coefficient_notes)
 
 
 def coefficient_table(model: Model, confidence: float) -> Table:
@@ -35,17 +25,9 @@ def coefficient_table(model: Model, confidence: float) -> Table:
 
 
 @worksheet_function("REGCOV", category=REGRESSION)
-def coefficient_covariance(
-    y: Response,
-    x: Predictors,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-    se_type: StandardErrors = None,
-) -> Table:
+def coefficient_covariance(y: Response, x: Predictors, options: ErrorOptions) -> Table:
     """Covariance matrix of the coefficients, labelled: the residual mean square times the inverse of X'X."""
-    model = read_model(y, x, ModelOptions(const, weights, labels, include), se_type)
+    model = options.model(y, x)
     names = model.design.names
     return (
         Table("Covariance")

@@ -4,21 +4,12 @@ from typing import Annotated
 
 from ...cells.ranges import Range
 from ...cells.values import NA
-from ...design.reading import ModelOptions
+from ...models.linear import Model
 from ...output.tables import Table, percent
-from ..arguments import Confidence, Labels, cell_range
+from ..arguments import cell_range
 from ..catalogue import REGRESSION, Tool, worksheet_function
-from ..model import (
-    Include,
-    Intercept,
-    Model,
-    Predictors,
-    Response,
-    StandardErrors,
-    Weights,
-    aligned,
-    read_model,
-)
+from ..options import LimitOptions, Predictors, Response
+from .residuals import aligned
 
 NewRows = Annotated[
     Range,
@@ -27,17 +18,7 @@ NewRows = Annotated[
 
 
 @worksheet_function("REGPREDICT", category=REGRESSION, tools=[Tool("Predict from a Regression", "predict")])
-def predict(
-    y: Response,
-    x: Predictors,
-    new_x: NewRows,
-    const: Intercept = True,
-    confidence: Confidence = 0.95,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-    se_type: StandardErrors = None,
-) -> Table:
+def predict(y: Response, x: Predictors, new_x: NewRows, options: LimitOptions) -> Table:
     """For each new row: the prediction, its standard error, confidence and prediction limits, and whether it is an
     extrapolation.
 
@@ -45,8 +26,8 @@ def predict(
     A row is an extrapolation if a predictor is outside its fitted range, or if the combination of predictors is
     further from the centre of the data than any fitted row.
     """
-    model = read_model(y, x, ModelOptions(const, weights, labels, include), se_type)
-    return prediction_table(model, new_x, confidence)
+    model = options.model(y, x)
+    return prediction_table(model, new_x, options.confidence)
 
 
 def prediction_table(model: Model, new_x: Range, confidence: float) -> Table:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...errors import counted
+from ...models.linear import Model
 from ...output.tables import percent
 from ...stats.linear.inference import NEWEY_WEST
-from ..model import Model
 
 MOST_EQUATION_TERMS = 30
 MOST_DESCRIBED = 6  # The figures of any more predictors are left to the table.

@@ -5,26 +5,16 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ...design.reading import ModelOptions
+from ...models.linear import Model
 from ...output.tables import Table
-from ..arguments import Confidence, Labels, flag
+from ..arguments import flag
 from ..catalogue import OUTPUT, REGRESSION, Macro, Tool, report_tool
-from ..model import (
-    Include,
-    Intercept,
-    Model,
-    Predictors,
-    Response,
-    StandardErrors,
-    Weights,
-    aligned,
-    read_model,
-)
+from ..options import LimitOptions, Predictors, Response
 from .charts import Plots, percentiles, regression_charts
 from .checks import check_table
 from .coefficients import coefficient_table
 from .prose import equation, results_paragraph
-from .residuals import residual_table
+from .residuals import aligned, residual_table
 from .summary import summary_table
 
 GAP_BELOW_SUMMARY = 3  # Empty rows, as in the ToolPak.
@@ -106,12 +96,7 @@ _MACRO = Macro(
 def regression_report(
     y: Response,
     x: Predictors,
-    const: Intercept = True,
-    confidence: Confidence = 0.95,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-    se_type: StandardErrors = None,
+    options: LimitOptions,
     residuals: Residuals = True,
     standard_residuals: StandardResiduals = True,
     residual_plots: ResidualPlots = True,
@@ -126,7 +111,7 @@ def regression_report(
     The first sheet has the ToolPak's layout. A live report has a sheet for each of REGSTATS, REGRESID, REGCOEF
     and REGCHECK, and no probability output, equation or paragraph, which would not follow the data.
     """
-    model = read_model(y, x, ModelOptions(const, weights, labels, include), se_type)
+    model, confidence = options.model(y, x), options.confidence
     plots = Plots(residual_plots, line_fit_plots, probability_plot, checks)
     if live:
         return _live_tables(model, confidence, plots, residuals or standard_residuals)
@@ -178,7 +163,7 @@ def _add_listings(
         """A row that was left out keeps its place and its number, and is otherwise empty."""
         return key, header, aligned(model.design.used, [values], "")[0]
 
-    observations = ("observation", "Observation", _observation_numbers(model))
+    observations = ("observation", "Observation", model.design.observation_numbers)
     if residuals:
         columns = [
             observations,
@@ -196,14 +181,6 @@ def _add_listings(
         studentized = by_observation("studentized", "Studentized Residuals", model.influence.studentized)
         add("STUDENTIZED RESIDUALS", [observations, studentized])
     return cells
-
-
-def _observation_numbers(model: Model) -> np.ndarray:
-    """Each row's place in the input, counting those left out and a file's empty rows."""
-    frame, count = model.design.rows.frame, len(model.design.used)
-    if frame.row_numbers is None:
-        return np.arange(1, count + 1)
-    return frame.row_numbers[:count] - frame.first_row + 1
 
 
 def _live_tables(model: Model, confidence: float, plots: Plots, residuals: bool) -> list[Table]:

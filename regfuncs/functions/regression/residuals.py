@@ -1,22 +1,18 @@
 """Residuals and influence, row by row."""
 
-from ...cells.values import NA
-from ...design.reading import ModelOptions
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...cells.values import NA, NUM, Cell
+from ...models.linear import Model
 from ...output.tables import Table
-from ..arguments import Labels
 from ..catalogue import REGRESSION, worksheet_function
-from ..model import Include, Intercept, Model, Predictors, Response, Weights, aligned, read_model
+from ..options import FitOptions, Predictors, Response
 
 
 @worksheet_function("REGRESID", category=REGRESSION)
-def residuals(
-    y: Response,
-    x: Predictors,
-    const: Intercept = True,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-) -> Table:
+def residuals(y: Response, x: Predictors, options: FitOptions) -> Table:
     """For each row of the input: fitted value, residual, standardized and studentized residual, leverage, Cook's
     distance and an outlier flag.
 
@@ -24,7 +20,7 @@ def residuals(
     for leverage, unlike the ToolPak's Standard Residuals. The studentized one also leaves its own row out of the
     error estimate. An outlier is significant at 5% after Bonferroni's correction.
     """
-    model = read_model(y, x, ModelOptions(const, weights, labels, include))
+    model = options.model(y, x)
     return residual_table(model).add_notes(model.notes)
 
 
@@ -40,3 +36,15 @@ def residual_table(model: Model) -> Table:
         "Outlier": measures.is_outlier,
     }
     return Table("Residuals").add_columns(list(columns), aligned(model.design.used, columns.values(), NA))
+
+
+def aligned(used: np.ndarray, columns: Iterable[np.ndarray], gap: Cell) -> list[np.ndarray]:
+    """Values for the rows in use, spread over all the rows of the input with `gap` between."""
+    if used.all():
+        return list(columns)
+    spread = []
+    for values in columns:
+        spread.append(np.full(len(used), gap, object))
+        spread[-1][used] = values
+        spread[-1][np.flatnonzero(used)[~np.isfinite(values)]] = NUM
+    return spread

@@ -12,15 +12,14 @@ from ...cells.columns import Frame
 from ...cells.names import find_column
 from ...cells.ranges import Range
 from ...cells.values import Areas, Grid
-from ...design.reading import ModelOptions
 from ...errors import RegfuncsError, quote
+from ...models.linear import Model
 from ...output.tables import Table
 from ...stats.linear.assumptions import durbin_watson
-from ...stats.linear.inference import ErrorType
 from ...stats.linear.influence import press_norm
-from ..arguments import Argument, Confidence, Labels, read_as, single_cell, squeezed, text
+from ..arguments import Argument, Confidence, read_as, single_cell, squeezed, text
 from ..catalogue import REGRESSION, worksheet_function
-from ..model import Include, Intercept, Model, Predictors, Response, StandardErrors, Weights, read_model
+from ..options import LimitOptions, Predictors, Response
 
 # The names that each statistic answers to; the first is the one that the help lists.
 OF_MODEL: dict[tuple[str, ...], Callable[[Model], Any]] = {
@@ -81,24 +80,15 @@ TermChoice = Annotated[
 
 
 def statistic_value(
-    y: Response,
-    x: Predictors,
-    statistic: Statistic,
-    term: TermChoice = None,
-    const: Intercept = True,
-    confidence: Confidence = 0.95,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-    se_type: StandardErrors = None,
+    y: Response, x: Predictors, statistic: Statistic, term: TermChoice = None, *, options: LimitOptions
 ) -> Table:
     """One statistic of a regression, by name, for use inside other formulas.
 
     Of the model: {model}. Of a term: {term}. Case, spaces and punctuation do not matter. A refusal is the error
     value alone; REGSTATS on the same ranges gives the reason. Many of these formulas on one model share one fit.
     """
-    model = _remembered_model(y, x, ModelOptions(const, weights, labels, include), se_type)
-    return Table().add([[look_up(model, statistic, term, confidence)]], header=False)
+    model = _remembered_model(y, x, options)
+    return Table().add([[look_up(model, statistic, term, options.confidence)]], header=False)
 
 
 statistic_value.__doc__ = str(statistic_value.__doc__).format(
@@ -141,11 +131,11 @@ def _position(model: Model, term: str | float) -> int:
     return int(position)
 
 
-def _remembered_model(y: Range, x: Range, options: ModelOptions, error_type: ErrorType | None) -> Model:
+def _remembered_model(y: Range, x: Range, options: LimitOptions) -> Model:
     """Keyed by the content of every cell, never by its address, so that a result cannot be stale."""
     ranges = [y, x, options.weights, options.include]
     if any(isinstance(source, Frame) for source in ranges):  # A frame may share its memory with the caller.
-        return read_model(y, x, options, error_type)
+        return options.model(y, x)
     cells = [
         [grid.rows for grid in source.grids]
         if isinstance(source, Areas)
@@ -155,10 +145,10 @@ def _remembered_model(y: Range, x: Range, options: ModelOptions, error_type: Err
         for source in ranges
     ]
     try:
-        key = hashlib.sha256(pickle.dumps((cells, options.const, options.labels, error_type))).digest()
+        key = hashlib.sha256(pickle.dumps((cells, options.const, options.labels, options.se_type))).digest()
     except (pickle.PicklingError, TypeError, AttributeError):  # Not cells; the reader says so.
-        return read_model(y, x, options, error_type)
-    model = _models.pop(key, None) or read_model(y, x, options, error_type)
+        return options.model(y, x)
+    model = _models.pop(key, None) or options.model(y, x)
     while _models and (
         len(_models) >= REMEMBERED_MODELS
         or sum(m.fit.data.x.size for m in _models.values()) > REMEMBERED_CELLS

@@ -4,34 +4,24 @@ from typing import Any
 
 from ...cells.values import NA
 from ...design.design import INTERCEPT
-from ...design.reading import ModelOptions
+from ...models.linear import Model
 from ...output.tables import PValue, Table, percent
-from ..arguments import Confidence, Labels
 from ..catalogue import REGRESSION, worksheet_function
-from ..model import Include, Intercept, Model, Predictors, Response, StandardErrors, Weights, read_model
+from ..options import LimitOptions, Predictors, Response
 
 COEFFICIENT_ROW = 15  # Of the header, counted from 0.
 EXTRAS_COLUMN = 3
 
 
 @worksheet_function("REGSTATS", category=REGRESSION)
-def regression_summary(
-    y: Response,
-    x: Predictors,
-    const: Intercept = True,
-    confidence: Confidence = 0.95,
-    weights: Weights = None,
-    labels: Labels = None,
-    include: Include = None,
-    se_type: StandardErrors = None,
-) -> Table:
+def regression_summary(y: Response, x: Predictors, options: LimitOptions) -> Table:
     """The Analysis ToolPak's regression summary, live: fit statistics, ANOVA and coefficients.
 
     Every figure is in the cell where the ToolPak puts it. AIC, BIC and the number of rows left out stand beside
     the fit statistics, and any notes below the coefficients.
     """
-    model = read_model(y, x, ModelOptions(const, weights, labels, include), se_type)
-    return summary_table(model, confidence).add_notes(model.coefficient_notes)
+    model = options.model(y, x)
+    return summary_table(model, options.confidence).add_notes(model.coefficient_notes)
 
 
 def summary_table(model: Model, confidence: float) -> Table:

@@ -1,0 +1,67 @@
+"""Options by name: a last argument such as "confidence=90; missing=-999"."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from ..cells.values import Grid
+from ..errors import RegfuncsError, quote
+from .arguments import Parameter, single_cell, text
+
+OPTIONS = Parameter(
+    "options", text("Options", 'Any optional arguments by name, such as "labels=TRUE; missing=-999".')
+)
+
+_NAMED = re.compile(r"\s*([^\W\d][\w -]*?)\s*([=:])(.*)", re.DOTALL)
+_PAIR = re.compile(r'(?:"[^"]*"|[^;])+')  # A value in quotes may hold a semicolon.
+
+
+def options_in(value: Any, slot: Parameter, parameters: Sequence[Parameter]) -> list[tuple[str, str]] | None:
+    """The names and values in the argument for `slot`, or None if it is just that argument."""
+    if slot is parameters[0] or (slot.required and slot.argument.kind == "text"):
+        return None
+    if slot is OPTIONS:
+        value = str(single_cell(value, slot.name) or "")
+    elif isinstance(value, Grid | list | tuple):
+        value = _lone_cell(value)
+    if not isinstance(value, str):
+        return None
+    names = [parameter.name for parameter in parameters]
+    if slot is not OPTIONS and not _is_meant_as_options(value, slot, names):
+        return None
+    return [_pair(typed, parameters) for typed in _PAIR.findall(value) if typed.strip()]
+
+
+def _lone_cell(value: Any) -> Any:
+    value = value.rows if isinstance(value, Grid) else value
+    while isinstance(value, list | tuple) and len(value) == 1:
+        value = value[0]
+    return value
+
+
+def _is_meant_as_options(typed: str, slot: Parameter, names: Sequence[str]) -> bool:
+    """Where a label may stand, `n=5` may be one. A mistyped option's name is not."""
+    match = _NAMED.match(typed)
+    if not match:
+        return False
+    takes_text = slot.argument.kind == "text" or slot.argument.takes_label
+    return not takes_text or (match[2] == "=" and bool(get_close_matches(_key(match[1]), names, cutoff=0.75)))
+
+
+def _pair(typed: str, parameters: Sequence[Parameter]) -> tuple[str, str]:
+    match = _NAMED.match(typed)
+    if not match or match[2] != "=" or _key(match[1]) not in (parameter.name for parameter in parameters):
+        known = ", ".join(parameter.name for parameter in parameters if not parameter.required)
+        raise RegfuncsError(
+            f"{quote(typed, 30)} is no option. Write name=value, with one of: {known}.", "#NAME?"
+        )
+    value = match[3].strip()
+    if not value:
+        raise RegfuncsError(f"The option {quote(typed, 30)} has no value. Give one, or remove it.")
+    return _key(match[1]), value[1:-1] if re.fullmatch('"[^"]*"', value) else value
+
+
+def _key(name: str) -> str:
+    """The Function Wizard shows const as const_, and the command line se_type as se-type."""
+    return re.sub("[ -]", "_", name.casefold()).rstrip("_")
