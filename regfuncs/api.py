@@ -1,8 +1,10 @@
 """`regfuncs.fit`: a regression from arrays or pandas objects."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -18,84 +20,42 @@ from .functions.regression.prediction import prediction_table
 from .functions.regression.residuals import residual_table
 from .functions.regression.statistics import look_up
 from .functions.regression.summary import summary_table
-from .models.linear import Model
+from .models.linear import LinearModel
 from .output.tables import Table
 
 # Undefined statistics are NaN, and the notes say why.
 _quietly = np.errstate(all="ignore")
+T = TypeVar("T")
+
+
+def _figure(read: Callable[[LinearModel], T]) -> T:
+    """A property that gives a copy, so that changing it cannot change the model."""
+    return cast(T, property(_quietly(lambda self: copy(read(self.model)))))
 
 
 @dataclass(frozen=True, repr=False)
 class Regression:
-    """A fitted model. Arrays by term have the intercept first, if there is one. It prints as the summary table."""
+    """A fitted model. Arrays by term have the intercept first, if there is one. It prints as the summary table.
 
-    model: Model
+    `fitted` and `residuals` have an entry for each row of the input, and NaN for one that was left out.
+    """
 
-    @property
-    def names(self) -> list[str]:
-        return list(self.model.design.names)
+    model: LinearModel
 
-    @property
-    def notes(self) -> list[str]:
-        """What was done to the data, and what is unusual about the fit."""
-        return self.model.coefficient_notes
-
-    @property
-    @_quietly
-    def coef(self) -> np.ndarray:
-        return self.model.fit.coef.copy()
-
-    @property
-    @_quietly
-    def stderr(self) -> np.ndarray:
-        return self.model.inference.stderr.copy()
-
-    @property
-    @_quietly
-    def t_values(self) -> np.ndarray:
-        return self.model.inference.t_values.copy()
-
-    @property
-    @_quietly
-    def p_values(self) -> np.ndarray:
-        return self.model.inference.p_values.copy()
-
-    @property
-    @_quietly
-    def covariance(self) -> np.ndarray:
-        return self.model.inference.covariance
-
-    @property
-    def observations(self) -> int:
-        return self.model.fit.observations
-
-    @property
-    def df_residual(self) -> int:
-        return self.model.fit.df_residual
-
-    @property
-    def r_squared(self) -> float:
-        return self.value("R Square")
-
-    @property
-    def adjusted_r_squared(self) -> float:
-        return self.value("Adjusted R Square")
-
-    @property
-    def bic(self) -> float:
-        return self.value("BIC")
-
-    @property
-    @_quietly
-    def fitted(self) -> np.ndarray:
-        """For each row of the input; NaN for one that was left out."""
-        return self.model.design.by_input_row(self.model.fit.fitted)
-
-    @property
-    @_quietly
-    def residuals(self) -> np.ndarray:
-        """For each row of the input; NaN for one that was left out."""
-        return self.model.design.by_input_row(self.model.fit.residuals)
+    names = _figure(lambda model: model.design.names)
+    notes = _figure(lambda model: model.coefficient_notes)
+    coef = _figure(lambda model: model.coef)
+    stderr = _figure(lambda model: model.stderr)
+    t_values = _figure(lambda model: model.t_values)
+    p_values = _figure(lambda model: model.p_values)
+    covariance = _figure(lambda model: model.covariance)
+    observations = _figure(lambda model: model.observations)
+    df_residual = _figure(lambda model: model.df_residual)
+    r_squared = _figure(lambda model: float(model.anova.r_squared))
+    adjusted_r_squared = _figure(lambda model: float(model.anova.adjusted_r_squared))
+    bic = _figure(lambda model: float(model.bic))
+    fitted = _figure(lambda model: model.design.by_input_row(model.fitted))
+    residuals = _figure(lambda model: model.design.by_input_row(model.residuals))
 
     @_quietly
     def value(self, statistic: str, term: str | int | None = None, confidence: float = 0.95) -> float:
@@ -110,7 +70,7 @@ class Regression:
     @_quietly
     def coefficients(self, confidence: float = 0.95) -> Table:
         """As REGCOEF."""
-        return coefficient_table(self.model, _level(confidence)).add_notes(self.notes)
+        return coefficient_table(self.model, _level(confidence))
 
     @_quietly
     def predict(self, new_x: Any, confidence: float = 0.95) -> Table:
@@ -120,7 +80,7 @@ class Regression:
     @_quietly
     def influence(self) -> Table:
         """As REGRESID."""
-        return residual_table(self.model).add_notes(self.model.notes)
+        return residual_table(self.model)
 
     @_quietly
     def check(self) -> Table:

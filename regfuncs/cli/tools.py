@@ -48,12 +48,11 @@ def _run(tool: Tool, options: Namespace) -> int:
             set_step("Writing the report")
             values = [replace(table, function=None) for table in tables]  # No formula will replace them.
             write_report(values, options.output, overwrite=options.force, record=record, progress=set_step)
-    if is_regression:
-        tables = regress.shown_tables(tables, request.arguments)
+    shown = regress.shown_tables(tables, request.arguments, options.json) if is_regression else tables
     if options.json:
-        _print_json(tool, options, request, tables, regress.figures(tables[0]) if is_regression else {})
+        _print_json(tool, options, request, shown, regress.figures(tables[0].result) if is_regression else {})
     else:
-        _print_text(record, regress.without_repeats(tables) if is_regression else tables, options.output)
+        _print_text(record, shown, options.output)
     return 0
 
 

@@ -9,8 +9,7 @@ from ..cells.ranges import Range
 from ..design.design import Design
 from ..design.reading import ModelOptions, read_designs
 from ..errors import RegfuncsError, quote
-from ..models.linear import Model
-from ..stats.linear.fit import fit_data
+from ..models.linear import LinearModel
 from ..stats.linear.inference import CLASSICAL, NEWEY_WEST, ErrorType
 from .arguments import Argument, Confidence, Labels, cell_range, flag, single_cell, squeezed
 
@@ -99,10 +98,10 @@ class FitOptions:
             )
         return design
 
-    def fit(self, design: Design) -> Model:
-        return Model(design, fit_data(design.data))
+    def fit(self, design: Design) -> LinearModel:
+        return LinearModel(design)
 
-    def model(self, y: Range, x: Range) -> Model:
+    def model(self, y: Range, x: Range) -> LinearModel:
         return self.fit(self.design(y, x))
 
 
@@ -112,8 +111,8 @@ class ErrorOptions(FitOptions):
 
     se_type: StandardErrors = None
 
-    def fit(self, design: Design) -> Model:
-        return Model(design, fit_data(design.data), self.se_type or ErrorType())
+    def fit(self, design: Design) -> LinearModel:
+        return LinearModel(design, self.se_type)
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,8 @@ from ..cells.ranges import Range, as_range
 from ..cells.shapes import shape
 from ..cells.values import NA, Grid
 from ..errors import RegfuncsError
+from ..models.linear import ArrayFit
 from ..output.tables import Table
-from ..stats.linear.fit import Fit, fit_data
-from ..stats.linear.inference import Inference
-from ..stats.solver.data import Data
 from .arguments import Argument, cell_range, single_cell
 from .catalogue import EXCEL_TWINS, worksheet_function
 
@@ -104,27 +102,27 @@ def _numbers(source: Range, name: str) -> np.ndarray:
     return numbers
 
 
-def _fit(y: Range, x: Range | None, layout: _Layout, const: bool, logarithm: bool) -> Fit:
+def _fit(y: Range, x: Range | None, layout: _Layout, const: bool, logarithm: bool) -> ArrayFit:
     response = _numbers(y, "y").ravel()
     predictors = np.arange(1.0, len(response) + 1) if x is None else _numbers(x, "x")
     if logarithm and response.min() <= 0:
         raise RegfuncsError("An exponential curve needs every y to be above zero.", "#NUM!")
-    return fit_data(Data(np.log(response) if logarithm else response, layout.observations(predictors), const))
+    return ArrayFit(np.log(response) if logarithm else response, layout.observations(predictors), const)
 
 
-def _estimates(fit: Fit, stats: bool, exponential: bool) -> Table:
-    no_intercept = not fit.data.intercept
+def _estimates(fit: ArrayFit, stats: bool, exponential: bool) -> Table:
+    anova, no_intercept = fit.anova, not fit.has_intercept
     coef = np.append(fit.coef[::-1], [0.0] * no_intercept)
     rows: list[list[Any]] = [(np.exp(coef) if exponential else coef).tolist()]
     if stats:
         # Excel shows 0 for the errors of a fit with no residual df, and R² = 1 for a constant y.
-        stderr = Inference(fit).stderr if fit.df_residual else np.zeros(len(fit.coef))
+        stderr = fit.stderr if anova.df_residual else np.zeros(len(fit.coef))
         padding = [NA] * (len(coef) - 2)
         rows += [
             [*stderr[::-1].tolist(), *[NA] * no_intercept],
-            [fit.r_squared if fit.total_norm else 1.0, fit.sigma if fit.df_residual else 0.0, *padding],
-            [fit.f_statistic, fit.df_residual, *padding],
-            [fit.ss_regression, fit.ss_residual, *padding],
+            [anova.r_squared if anova.y_varies else 1.0, anova.sigma if anova.df_residual else 0.0, *padding],
+            [anova.f_statistic, anova.df_residual, *padding],
+            [anova.ss_regression, anova.ss_residual, *padding],
         ]
     return Table().add(rows, header=False)
 
@@ -138,6 +136,6 @@ def _predictions(y: Range, x: Range | None, new_x: Range | None, const: bool, ex
         result_shape[layout.axis] = 1
     new = None if new_x is None else layout.observations(_numbers(new_x, "new_x"))
     fit = _fit(y, x, layout, const, logarithm=exponential)
-    values = fit.fitted if new is None else fit.predict(Data(np.zeros(len(new)), new, const))
+    values = fit.predict(new)
     values = (np.exp(values) if exponential else values).reshape(result_shape)
     return Table().add_columns(None, list(values.T))

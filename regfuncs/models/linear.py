@@ -1,73 +1,161 @@
-"""A least-squares model: a design and its fit."""
+"""Least-squares models."""
 
-from dataclasses import dataclass
+import math
 from functools import cached_property
 
 import numpy as np
 
-from ..cells.names import listed
-from ..design.design import Design
+from ..design.design import Design, NewRows
 from ..errors import counted, quote
-from ..stats.linear.fit import Fit
-from ..stats.linear.inference import NEWEY_WEST, ErrorType, Inference
-from ..stats.linear.influence import Influence, influence
+from ..stats.distributions import f_upper_tail
+from ..stats.linear import assumptions
+from ..stats.linear.fit import Anova, Fit, deviance, fit_data
+from ..stats.linear.inference import CLASSICAL, NEWEY_WEST, ErrorType, Inference, extrapolated
+from ..stats.linear.influence import Influence, influence, press_norm
+from ..stats.solver.data import Data
+from .model import Model, Prediction
 
 
-@dataclass(frozen=True)
-class Model:
-    """A design and its fit."""
+class LinearModel(Model):
+    """With the figures that only least squares has. `fit` is for this package alone."""
 
-    design: Design
-    fit: Fit
-    error_type: ErrorType = ErrorType()
+    def __init__(self, design: Design, error_type: ErrorType | None = None, fit: Fit | None = None) -> None:
+        self.fit = fit or fit_data(design.data)
+        super().__init__(design, self.fit.coef, self.fit.dropped)
+        self.error_type = error_type or ErrorType()
+        self.is_robust = self.error_type.kind != CLASSICAL
+        self._inference = Inference(self.fit, self.error_type)
+
+    def with_errors(self, error_type: ErrorType | None) -> "LinearModel":
+        return LinearModel(self.design, error_type, self.fit)
+
+    @property
+    def covariance(self) -> np.ndarray:
+        return self._inference.covariance
 
     @cached_property
-    def inference(self) -> Inference:
-        return Inference(self.fit, self.error_type)
+    def stderr(self) -> np.ndarray:
+        """Not by way of the variances, which can overflow."""
+        return self._inference.stderr
+
+    @property
+    def deviance(self) -> float:
+        return deviance(self.fit.residual_norm, self.observations)
+
+    @property
+    def log_likelihood(self) -> float:
+        shared = self.observations * (1 + math.log(2 * math.pi))
+        return np.log(self.fit.root_weights).sum() - (self.deviance + shared) / 2
+
+    @property
+    def fitted(self) -> np.ndarray:
+        return self.fit.fitted
+
+    @property
+    def residuals(self) -> np.ndarray:
+        return self.fit.residuals
+
+    def predict(self, new: NewRows, confidence: float) -> Prediction:
+        rows = self.fit.in_basis(new.data)
+        value, stderr = self.fit.predict(new.data), self._inference.spread(rows)
+        return Prediction(
+            value,
+            stderr,
+            self.limits_about(value, stderr, confidence),
+            self.limits_about(value, np.hypot(stderr, self.fit.sigma), confidence),
+            extrapolated(self.fit, new.data, rows),
+            () if self.weights is None else ("The prediction limits are for an observation of weight 1.",),
+        )
+
+    @property
+    def notes(self) -> list[str]:
+        notes = super().notes
+        if not self.df_residual:
+            notes.append(
+                f"With {counted(self.observations, 'row')} and as many coefficients there are no residual degrees "
+                "of freedom, so errors and tests are undefined. Add rows or remove predictors."
+            )
+        elif not self.anova.y_varies:
+            notes.append(
+                f"{quote(self.design.response)} is the same in every row, so there is nothing to explain."
+            )
+        elif self.is_exact:
+            notes.append("The fit is exact, to within rounding, so its errors and tests mean nothing.")
+        if self.lags is not None:
+            lags = counted(self.lags, "lag")
+            notes.append(f"Standard errors are Newey-West with {lags}, taking the rows used as consecutive.")
+        elif self.is_robust:
+            notes.append(f"Standard errors are robust ({self.error_type.kind}).")
+        return notes
+
+    @property
+    def lags(self) -> int | None:
+        """Of Newey-West errors; None with any other kind."""
+        return self.error_type.lags_for(self.observations) if self.error_type.kind == NEWEY_WEST else None
+
+    @cached_property
+    def anova(self) -> Anova:
+        return Anova(self.fit)
+
+    @cached_property
+    def overall_test(self) -> assumptions.TestResult:
+        """The F test that every slope is zero, with the errors in use."""
+        f = self._inference.f_statistic
+        return assumptions.TestResult(f, f_upper_tail(f, self.fit.df_regression, self.df_tests))
+
+    @property
+    def is_exact(self) -> bool:
+        return self.fit.is_exact
+
+    @cached_property
+    def standardized_coef(self) -> np.ndarray:
+        return self.coef * self.fit.spreads[:-1] / self.fit.total_norm
+
+    @cached_property
+    def vif(self) -> np.ndarray:
+        """Variance inflation factors; NaN for a dropped column."""
+        vif = np.square(self.fit.coefficient_basis * self.fit.spreads[:-1, None]).sum(axis=1)
+        return np.where(self.dropped, np.nan, vif)
+
+    @property
+    def weighted_residuals(self) -> np.ndarray:
+        return self.fit.weighted_residuals
+
+    @property
+    def standard_residuals(self) -> np.ndarray:
+        """The ToolPak's, which make no allowance for leverage."""
+        spread = np.nan if self.is_exact else self.fit.residual_norm / np.sqrt(self.fit.df_total)
+        return self.weighted_residuals / spread
 
     @cached_property
     def influence(self) -> Influence:
         return influence(self.fit)
 
     @property
-    def dropped_names(self) -> list[str]:
-        return [self.design.names[j] for j in np.flatnonzero(self.fit.dropped)]
+    def press(self) -> float:
+        return press_norm(self.fit) ** 2
 
     @property
-    def notes(self) -> list[str]:
-        """What was done to the data, and what is unusual about the fit."""
-        return [*self.design.notes, *self.fit_notes, *self._error_notes]
+    def predicted_r_squared(self) -> float:
+        return 1 - (press_norm(self.fit) / self.fit.total_norm) ** 2
 
     @property
-    def coefficient_notes(self) -> list[str]:
-        """The same, and the baselines that a reader of the coefficients needs."""
-        return [*self.notes, *self.design.coding.notes(baselines=True)]
+    def durbin_watson(self) -> float:
+        return np.nan if self.is_exact else assumptions.durbin_watson(self.fit).statistic
+
+
+class ArrayFit:
+    """A fit to bare arrays, as LINEST and TREND take them: no names, gaps or notes."""
+
+    def __init__(self, y: np.ndarray, x: np.ndarray, intercept: bool) -> None:
+        self._fit = fit_data(Data(y, x, intercept))
+        self.has_intercept, self.coef, self.anova = intercept, self._fit.coef, Anova(self._fit)
 
     @property
-    def collinearity_notes(self) -> list[str]:
-        dropped = self.dropped_names
-        cause = f"{'it' if len(dropped) == 1 else 'each'} is constant or a combination of the other columns"
-        return [f"Dropped as collinear: {listed(dropped, 40)}; {cause}."] if dropped else []
+    def stderr(self) -> np.ndarray:
+        return Inference(self._fit).stderr
 
-    @property
-    def fit_notes(self) -> list[str]:
-        fit, notes = self.fit, self.collinearity_notes
-        if not fit.df_residual:
-            notes.append(
-                f"With {counted(fit.observations, 'row')} and as many coefficients there are no residual degrees "
-                "of freedom, so errors and tests are undefined. Add rows or remove predictors."
-            )
-        elif not fit.total_norm:
-            notes.append(
-                f"{quote(self.design.response)} is the same in every row, so there is nothing to explain."
-            )
-        elif fit.is_exact:
-            notes.append("The fit is exact, to within rounding, so its errors and tests mean nothing.")
-        return notes
-
-    @property
-    def _error_notes(self) -> list[str]:
-        if self.error_type.kind == NEWEY_WEST:
-            lags = counted(self.error_type.lags_for(self.fit.observations), "lag")
-            return [f"Standard errors are Newey-West with {lags}, taking the rows used as consecutive."]
-        return [f"Standard errors are robust ({self.error_type.kind})."] if self.inference.is_robust else []
+    def predict(self, x: np.ndarray | None) -> np.ndarray:
+        """For new rows, or else for those that were fitted."""
+        rows = self._fit.data if x is None else Data(np.zeros(len(x)), x, self.has_intercept)
+        return self._fit.predict(rows)

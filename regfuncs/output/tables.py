@@ -74,6 +74,7 @@ class Table:
     function: str | None = None  # The worksheet function that returns exactly these cells, if one does.
     # Headings and paragraphs that a report shows beside the cells, above the charts.
     sidebar: list[tuple[str, str]] = field(default_factory=list)
+    result: Any = None  # The typed result that these cells show, for outlets that want its figures.
 
     @property
     def height(self) -> int:

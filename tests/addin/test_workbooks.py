@@ -77,7 +77,5 @@ def test_the_function_wizard_is_filled_once_a_workbook_is_open(excel, refuses_hi
     for name, function in FUNCTIONS.items():
         summary, category, arguments = excel.extras.wizard[f"'regfuncs.xlam'!{name}"]
         assert (summary[:100], category) == (function.summary[:100], "regfuncs")
-        assert [text[:100] for text in arguments] == [
-            each.argument.help[:100] for each in function.slots
-        ]
+        assert [text[:100] for text in arguments] == [each.argument.help[:100] for each in function.slots]
         assert max(map(len, [summary, *arguments])) <= 255

@@ -47,6 +47,27 @@ def test_json_agrees_with_statsmodels_and_has_the_intercept_first(run):
     assert [result[name] for name in names] == pytest.approx(figures, rel=1e-9)
 
 
+def test_json_has_aic_and_bic_and_no_robust_f_with_classical_errors(run):
+    result = run(f"{DIAMOND_FIT} --json").json
+    peer = smf.ols("Price ~ Color + Quality", pd.read_csv("diamonds.csv")).fit()
+    constant = 11 * (1 + np.log(2 * np.pi))
+    assert [result["aic"], result["bic"]] == pytest.approx([peer.aic - constant, peer.bic - constant])
+    assert result["robust_f_statistic"] is result["robust_significance_f"] is None
+
+
+@pytest.mark.parametrize(
+    ("se_type", "errors"),
+    [("HC3", {"cov_type": "HC3"}), ("NW2", {"cov_type": "HAC", "cov_kwds": {"maxlags": 2}})],
+)
+def test_json_has_the_paragraphs_robust_f_beside_the_anovas(run, se_type, errors):
+    result = run(f"{DIAMOND_FIT} --json --se-type {se_type}").json
+    model = smf.ols("Price ~ Color + Quality", pd.read_csv("diamonds.csv"))
+    for prefix, peer in {"": model.fit(), "robust_": model.fit(use_t=True, **errors)}.items():
+        ours = [result[f"{prefix}f_statistic"], result[f"{prefix}significance_f"]]
+        assert ours == pytest.approx([peer.fvalue, peer.f_pvalue], rel=1e-9)
+    assert f"robust F(2, 8) = {result['robust_f_statistic']:.2f}," in result["results"]
+
+
 @pytest.mark.parametrize("model", [["--y", "Price"], ["--model", "Price ~ ."]])
 def test_weights_and_the_filter_are_used_and_are_not_predictors(run, model):
     result = run("regress stones.csv --weights weight --include Keep --json", *model).json

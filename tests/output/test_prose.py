@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from regfuncs.functions.regression.prose import _p_value
+from regfuncs.output.prose import _p_value
 from tests.report.examples import DIAMONDS, random_model, regress
 
 

@@ -1,22 +1,17 @@
 """Models compared by how well they predict rows that they were not fitted to."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
 
 from ... import limits
 from ...cells.values import NA
-from ...errors import RegfuncsError, counted
-from ...models.linear import Model
+from ...models.validation import CrossValidation
 from ...output.tables import Percent, Table
-from ...stats.linear.influence import press_norm
-from ...stats.selection.cross_validation import Validation, cross_validate
 from ..arguments import Seed, flag, number, whole_number
 from ..catalogue import COMPARISON, worksheet_function
 from ..options import FitOptions
-from .named_models import FirstModel, OtherModel, Responses, comparison_notes, read_models
+from .named_models import FirstModel, OtherModel, Responses, read_models
 
 PERCENTILES = {"5th Percentile": 5, "Median": 50, "95th Percentile": 95}
 
@@ -58,81 +53,29 @@ def compare_by_validation(
     rows held out, so it is negative where a model predicts worse than that mean. PRESS is the sum of squared errors
     when each row is predicted from all the others; lower is better. A lone model is compared with the intercept.
     """
-    models = read_models(y, [x1, x2, x3, x4, x5, x6], options)
-    result = validate(models, splits, train_share, seed)
-    return result.detail_table() if detail else result.table()
+    result = CrossValidation(read_models(y, [x1, x2, x3, x4, x5, x6], options), splits, train_share, seed)
+    if not detail:
+        return validation_table(result)
+    columns = [np.arange(1, splits + 1), *result.r_squared.T]
+    return Table("Splits").add_columns(["Split", *result.labels], columns, missing=NA).add_notes(result.notes)
 
 
-@dataclass(frozen=True)
-class ValidatedModels:
-    models: Sequence[Model]
-    validation: Validation
-
-    def table(self) -> Table:
-        header = ["Model", "Mean R Square", "Standard Deviation", *PERCENTILES, "Share of Wins", "PRESS"]
-        rows: list[list[Any]] = [[*header, "Predicted R Square", "Incomplete Splits"]]
-        wins, lost = self.validation.win_shares, self.validation.lost_a_column.sum(axis=0)
-        notes = self.notes
-        for j, (model, scores) in enumerate(zip(self.models, self.validation.scores.T, strict=True)):
-            press = press_norm(model.fit)
-            if np.isnan(press):
-                notes.append(
-                    "PRESS is undefined where a single row decides a coefficient, as a category's only row does."
-                )
-            spread = scores.std(ddof=1) if len(scores) > 1 else NA
-            summary = [
-                scores.mean(),
-                spread,
-                *np.percentile(scores, list(PERCENTILES.values())),
-                Percent(wins[j]),
-            ]
-            rows.append(
-                [
-                    model.design.spec.label,
-                    *summary,
-                    press**2,
-                    1 - (press / model.fit.total_norm) ** 2,
-                    lost[j],
-                ]
-            )
-        return Table("Cross-validation").add(rows).add_notes(notes)
-
-    def detail_table(self) -> Table:
-        scores = self.validation.r_squared
-        header = ["Split", *(model.design.spec.label for model in self.models)]
-        columns = [np.arange(1, len(scores) + 1), *scores.T]
-        return Table("Splits").add_columns(header, columns, missing=NA).add_notes(self.notes)
-
-    @property
-    def notes(self) -> list[str]:
-        notes = comparison_notes(self.models)
-        if incomplete := int(self.validation.lost_a_column.any(axis=1).sum()):
-            notes.append(
-                f"In {counted(incomplete, 'split')} the rows fitted missed a rare category or otherwise left a "
-                "coefficient undetermined. It was taken as 0, and the split still counts."
-            )
-        if unscored := len(self.validation.r_squared) - len(self.validation.scores):
-            notes.append(
-                f"{counted(unscored, 'split')} had one value of y in all the rows held out, and no score."
-            )
-        return notes
-
-
-def validate(models: Sequence[Model], splits: int, train_share: float, seed: int) -> ValidatedModels:
-    fits = [model.fit for model in models]
-    rows, most = fits[0].observations, max(fit.rank for fit in fits)
-    training_rows = int(rows * train_share + 0.5)
-    if training_rows <= most or rows - training_rows < 2:
-        raise RegfuncsError(
-            f"A split of {counted(rows, 'row')} fits {training_rows:,} and scores {rows - training_rows:,}, but it "
-            f"needs {most + 1:,} to fit and 2 to score. Change train_share, add rows or use fewer predictors.",
-            "#NUM!",
+def validation_table(result: CrossValidation) -> Table:
+    press, notes = [model.press for model in result.models], result.notes
+    columns: dict[str, Any] = {
+        "Model": result.labels,
+        "Mean R Square": result.means,
+        "Standard Deviation": [NA if deviation is None else deviation for deviation in result.deviations],
+        **dict(zip(PERCENTILES, result.percentiles(list(PERCENTILES.values())).T, strict=True)),
+        "Share of Wins": map(Percent, result.win_shares),
+        "PRESS": press,
+        "Predicted R Square": [model.predicted_r_squared for model in result.models],
+        "Incomplete Splits": result.incomplete_splits,
+    }
+    if np.isnan(press).any():
+        notes.append(
+            "PRESS is undefined where a single row decides a coefficient, as a category's only row does."
         )
-    affordable = limits.SPLIT_WORK // sum(rows * (fit.rank + 20) ** 2 for fit in fits)
-    limits.require_within(splits, max(affordable, 1), "splits of data this large", "Ask for fewer splits.")
-    result = ValidatedModels(models, cross_validate(fits, training_rows, splits, seed))
-    if not len(result.validation.scores):
-        raise RegfuncsError(
-            "y has one value in the rows held out of every split. Use a smaller train_share.", "#NUM!"
-        )
-    return result
+    return (
+        Table("Cross-validation").add([list(columns), *zip(*columns.values(), strict=True)]).add_notes(notes)
+    )

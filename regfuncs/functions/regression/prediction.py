@@ -4,7 +4,7 @@ from typing import Annotated
 
 from ...cells.ranges import Range
 from ...cells.values import NA
-from ...models.linear import Model
+from ...models.model import Model
 from ...output.tables import Table, percent
 from ..arguments import cell_range
 from ..catalogue import REGRESSION, Tool, worksheet_function
@@ -26,25 +26,17 @@ def predict(y: Response, x: Predictors, new_x: NewRows, options: LimitOptions) -
     A row is an extrapolation if a predictor is outside its fitted range, or if the combination of predictors is
     further from the centre of the data than any fitted row.
     """
-    model = options.model(y, x)
-    return prediction_table(model, new_x, options.confidence)
+    return prediction_table(options.model(y, x), new_x, options.confidence)
 
 
 def prediction_table(model: Model, new_x: Range, confidence: float) -> Table:
     new, level = model.design.read_new(new_x), percent(confidence)
-    result = model.inference.predict(new.data, confidence)
+    result = model.predict(new, confidence)
     columns = {"Prediction": result.value, "Standard Error": result.stderr}
-    for kind, margin in (("Confidence", result.confidence_margin), ("Prediction", result.prediction_margin)):
-        columns[f"Lower {level} {kind}"] = result.value - margin
-        columns[f"Upper {level} {kind}"] = result.value + margin
-    notes = [*model.notes, *new.notes]
-    if model.design.spec.response.steps:
-        notes.append(f"The predictions are of {model.design.response}.")
-    if model.fit.data.weights is not None:
-        notes.append("The prediction limits are for an observation of weight 1.")
+    for kind, limits in (("Confidence", result.confidence_limits), ("Prediction", result.prediction_limits)):
+        if limits:
+            columns[f"Lower {level} {kind}"], columns[f"Upper {level} {kind}"] = limits
     columns["Extrapolation"] = result.extrapolated
-    return (
-        Table("Predictions")
-        .add_columns(list(columns), aligned(new.used, columns.values(), NA))
-        .add_notes(notes)
-    )
+    scale = [f"The predictions are of {model.design.response}."] if model.design.spec.response.steps else []
+    table = Table("Predictions").add_columns(list(columns), aligned(new.used, columns.values(), NA))
+    return table.add_notes([*model.notes, *new.notes, *scale, *result.notes])

@@ -1,20 +1,20 @@
 """The Regression tool: the ToolPak's report, and what it lacks."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ...models.linear import Model
+from ...models.linear import LinearModel
+from ...output.prose import equation, results_paragraph
+from ...output.regression_charts import Plots, percentiles, regression_charts
 from ...output.tables import Table
 from ..arguments import flag
 from ..catalogue import OUTPUT, REGRESSION, Macro, Tool, report_tool
 from ..options import LimitOptions, Predictors, Response
-from .charts import Plots, percentiles, regression_charts
 from .checks import check_table
 from .coefficients import coefficient_table
-from .prose import equation, results_paragraph
-from .residuals import aligned, residual_table
+from .residuals import aligned, residual_columns, residual_table
 from .summary import summary_table
 
 GAP_BELOW_SUMMARY = 3  # Empty rows, as in the ToolPak.
@@ -54,6 +54,14 @@ Live = Annotated[
 
 OUTPUTS = ("residuals", "standard_residuals", "residual_plots", "line_fit_plots", "probability_plot")
 _CONSTANT_IS_ZERO = flag("Constant is zero", "")
+
+
+class Findings(NamedTuple):
+    """The `result` of a report's first table."""
+
+    model: LinearModel
+    confidence: float
+    summary: Table  # That table without its rows of residuals and its charts.
 
 
 def _translate_macro(given: dict[str, Any]) -> dict[str, Any]:
@@ -125,27 +133,22 @@ def regression_report(
         table.add_text("\n".join(dict.fromkeys(model.coefficient_notes)), "note", gap=1)
     else:
         table.add_notes(notes)
-    cells = _add_listings(table, model, top, residuals, standard_residuals, probability_plot)
-    table.charts = regression_charts(model, plots, cells)
     if write_up:
         table.sidebar = [
             ("Fitted equation", equation(model)),
             ("Results", results_paragraph(model, confidence)),
         ]
-    if not checks:
-        return [table]
-    return [
-        table,
-        coefficient_table(model, confidence).add_notes(model.coefficient_notes),
-        check_table(model),
-    ]
+    table.result = Findings(model, confidence, replace(table, blocks=table.blocks.copy()))
+    cells = _add_listings(table, model, top, residuals, standard_residuals, probability_plot)
+    table.charts = regression_charts(model, plots, cells)
+    return [table, coefficient_table(model, confidence), check_table(model)] if checks else [table]
 
 
 def _add_listings(
-    table: Table, model: Model, top: int, residuals: bool, standard: bool, probability: bool
+    table: Table, model: LinearModel, top: int, residuals: bool, standard: bool, probability: bool
 ) -> dict[str, tuple[int, int]]:
     """Add the row-by-row blocks side by side. Returns where the values that charts can refer to begin."""
-    fit, response = model.fit, model.design.response
+    response = model.design.response
     cells: dict[str, tuple[int, int]] = {}
     left = 0
 
@@ -155,7 +158,7 @@ def _add_listings(
         table.add_text(heading, "heading", row=top, column=left)
         table.add_columns(header, values, row=top + 2, column=left)
         for j, key in enumerate(keys):
-            if len(values[j]) == fit.observations:
+            if len(values[j]) == model.observations:
                 cells[key] = (top + 3, left + j)
         left += len(columns) + 1
 
@@ -163,49 +166,33 @@ def _add_listings(
         """A row that was left out keeps its place and its number, and is otherwise empty."""
         return key, header, aligned(model.design.used, [values], "")[0]
 
-    observations = ("observation", "Observation", model.design.observation_numbers)
+    observations = ("Observation", "Observation", model.design.observation_numbers)
     if residuals:
         columns = [
             observations,
-            by_observation("fitted", f"Predicted {response}", fit.fitted),
-            by_observation("residual", "Residuals", fit.residuals),
+            by_observation("Fitted", f"Predicted {response}", model.fitted),
+            by_observation("Residual", "Residuals", model.residuals),
         ]
         if standard:
-            spread = np.nan if fit.is_exact else fit.residual_norm / np.sqrt(fit.df_total)
-            columns.append(by_observation("standard", "Standard Residuals", fit.weighted_residuals / spread))
+            columns.append(by_observation("Standard", "Standard Residuals", model.standard_residuals))
         add("RESIDUAL OUTPUT", columns)
     if probability:
-        percentile = ("percentile", "Percentile", percentiles(fit.observations))
-        add("PROBABILITY OUTPUT", [percentile, ("sorted", response, np.sort(fit.data.y))])
+        percentile = ("Percentile", "Percentile", percentiles(model.observations))
+        add("PROBABILITY OUTPUT", [percentile, ("Sorted", response, np.sort(model.y))])
     if standard:
-        studentized = by_observation("studentized", "Studentized Residuals", model.influence.studentized)
-        add("STUDENTIZED RESIDUALS", [observations, studentized])
+        column = by_observation("Studentized Residual", "Studentized Residuals", model.influence.studentized)
+        add("STUDENTIZED RESIDUALS", [observations, column])
     return cells
 
 
-def _live_tables(model: Model, confidence: float, plots: Plots, residuals: bool) -> list[Table]:
-    classical = Model(model.design, model.fit)  # REGRESID and REGCHECK take no type of standard error.
-    tables = [
-        replace(summary_table(model, confidence).add_notes(model.coefficient_notes), function="REGSTATS")
-    ]
+def _live_tables(model: LinearModel, confidence: float, plots: Plots, residuals: bool) -> list[Table]:
+    classical = model.with_errors(None)  # REGRESID and REGCHECK take no type of standard error.
+    tables = {"REGSTATS": summary_table(model, confidence).add_notes(model.coefficient_notes)}
     if residuals or any(plots):
-        listing = residual_table(classical).add_notes(classical.notes)
-        header = list(listing.blocks[0].rows[0])
-        shown = {
-            "fitted": "Fitted",
-            "residual": "Residual",
-            "studentized": "Studentized Residual",
-            "leverage": "Leverage",
-        }
-        cells = {key: (1, header.index(name)) for key, name in shown.items()}
-        tables.append(
-            replace(listing, function="REGRESID", charts=regression_charts(model, plots, cells, live=True))
-        )
+        cells = {name: (1, j) for j, name in enumerate(residual_columns(classical))}
+        tables["REGRESID"] = residual_table(classical)
+        tables["REGRESID"].charts = regression_charts(classical, plots, cells, live=True)
     if plots.influence:
-        tables.append(
-            replace(
-                coefficient_table(model, confidence).add_notes(model.coefficient_notes), function="REGCOEF"
-            )
-        )
-        tables.append(replace(check_table(classical).add_notes(classical.notes), function="REGCHECK"))
-    return tables
+        tables["REGCOEF"] = coefficient_table(model, confidence)
+        tables["REGCHECK"] = check_table(classical).add_notes(classical.notes)
+    return [replace(table, function=function) for function, table in tables.items()]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...cells.values import NA, NUM, Cell
-from ...models.linear import Model
+from ...models.linear import LinearModel
 from ...output.tables import Table
 from ..catalogue import REGRESSION, worksheet_function
 from ..options import FitOptions, Predictors, Response
@@ -20,22 +20,26 @@ def residuals(y: Response, x: Predictors, options: FitOptions) -> Table:
     for leverage, unlike the ToolPak's Standard Residuals. The studentized one also leaves its own row out of the
     error estimate. An outlier is significant at 5% after Bonferroni's correction.
     """
-    model = options.model(y, x)
-    return residual_table(model).add_notes(model.notes)
+    return residual_table(options.model(y, x))
 
 
-def residual_table(model: Model) -> Table:
+def residual_table(model: LinearModel) -> Table:
+    columns = residual_columns(model)
+    table = Table("Residuals").add_columns(list(columns), aligned(model.design.used, columns.values(), NA))
+    return table.add_notes(model.notes)
+
+
+def residual_columns(model: LinearModel) -> dict[str, np.ndarray]:
     measures = model.influence
-    columns = {
-        "Fitted": model.fit.fitted,
-        "Residual": model.fit.residuals,
+    return {
+        "Fitted": model.fitted,
+        "Residual": model.residuals,
         "Standardized Residual": measures.standardized,
         "Studentized Residual": measures.studentized,
         "Leverage": measures.leverage,
         "Cook's Distance": measures.cooks_distance,
         "Outlier": measures.is_outlier,
     }
-    return Table("Residuals").add_columns(list(columns), aligned(model.design.used, columns.values(), NA))
 
 
 def aligned(used: np.ndarray, columns: Iterable[np.ndarray], gap: Cell) -> list[np.ndarray]:

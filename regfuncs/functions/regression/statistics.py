@@ -4,7 +4,7 @@ import hashlib
 import pickle
 import re
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
@@ -13,57 +13,56 @@ from ...cells.names import find_column
 from ...cells.ranges import Range
 from ...cells.values import Areas, Grid
 from ...errors import RegfuncsError, quote
-from ...models.linear import Model
+from ...models.linear import LinearModel
+from ...models.model import Model
 from ...output.tables import Table
-from ...stats.linear.assumptions import durbin_watson
-from ...stats.linear.influence import press_norm
 from ..arguments import Argument, Confidence, read_as, single_cell, squeezed, text
 from ..catalogue import REGRESSION, worksheet_function
 from ..options import LimitOptions, Predictors, Response
 
 # The names that each statistic answers to; the first is the one that the help lists.
-OF_MODEL: dict[tuple[str, ...], Callable[[Model], Any]] = {
-    ("R Square", "R2", "R²", "R squared", "RSQ"): lambda m: m.fit.r_squared,
+OF_MODEL: dict[tuple[str, ...], Callable[[Model], float]] = {
+    ("R Square", "R2", "R²", "R squared", "RSQ"): lambda m: _linear(m).anova.r_squared,
     ("Adjusted R Square", "Adj R2", "Adjusted R2", "Adjusted R²", "Adjusted R squared"): lambda m: (
-        m.fit.adjusted_r_squared
+        _linear(m).anova.adjusted_r_squared
     ),
-    ("Multiple R", "R"): lambda m: m.fit.r_squared**0.5,
-    ("Standard Error", "SE", "Sigma"): lambda m: m.fit.sigma,
-    ("Observations", "N"): lambda m: m.fit.observations,
+    ("Multiple R", "R"): lambda m: _linear(m).anova.r_squared ** 0.5,
+    ("Standard Error", "SE", "Sigma"): lambda m: _linear(m).anova.sigma,
+    ("Observations", "N"): lambda m: m.observations,
     ("Rows left out",): lambda m: m.design.rows_left_out,
-    ("Parameters",): lambda m: m.fit.rank,
-    ("F",): lambda m: m.inference.f_statistic,
-    ("Significance F", "P-value", "P"): lambda m: m.inference.f_p_value,
-    ("df Regression",): lambda m: m.fit.df_regression,
-    ("df Residual", "df"): lambda m: m.fit.df_residual,
-    ("df Total",): lambda m: m.fit.df_total,
-    ("SS Regression",): lambda m: m.fit.ss_regression,
-    ("SS Residual", "SSE"): lambda m: m.fit.ss_residual,
-    ("SS Total", "SST", "TSS"): lambda m: m.fit.ss_total,
-    ("MS Regression", "MSR"): lambda m: m.fit.ss_regression / m.fit.df_regression,
-    ("MS Residual", "MSE"): lambda m: m.fit.sigma**2,
-    ("AIC",): lambda m: m.fit.aic,
-    ("BIC",): lambda m: m.fit.bic,
-    ("PRESS",): lambda m: press_norm(m.fit) ** 2,
-    ("Predicted R Square", "Predicted R2"): lambda m: 1 - (press_norm(m.fit) / m.fit.total_norm) ** 2,
-    ("Durbin-Watson", "DW"): lambda m: np.nan if m.fit.is_exact else durbin_watson(m.fit).statistic,
+    ("Parameters",): lambda m: m.parameters,
+    ("F",): lambda m: _linear(m).overall_test.statistic,
+    ("Significance F", "P-value", "P"): lambda m: _linear(m).overall_test.p_value,
+    ("df Regression",): lambda m: m.parameters - m.has_intercept,
+    ("df Residual", "df"): lambda m: m.df_residual,
+    ("df Total",): lambda m: m.observations - m.has_intercept,
+    ("SS Regression",): lambda m: _linear(m).anova.ss_regression,
+    ("SS Residual", "SSE"): lambda m: _linear(m).anova.ss_residual,
+    ("SS Total", "SST", "TSS"): lambda m: _linear(m).anova.ss_total,
+    ("MS Regression", "MSR"): lambda m: _linear(m).anova.ms_regression,
+    ("MS Residual", "MSE"): lambda m: _linear(m).anova.sigma ** 2,
+    ("AIC",): lambda m: m.aic,
+    ("BIC",): lambda m: m.bic,
+    ("PRESS",): lambda m: _linear(m).press,
+    ("Predicted R Square", "Predicted R2"): lambda m: _linear(m).predicted_r_squared,
+    ("Durbin-Watson", "DW"): lambda m: _linear(m).durbin_watson,
 }
 OF_TERM: dict[tuple[str, ...], Callable[[Model, float], np.ndarray]] = {
-    ("Coefficient", "Coefficients", "Coef", "Estimate", "Slope", "B"): lambda m, _: m.fit.coef,
-    ("Standard Error", "SE"): lambda m, _: m.inference.stderr,
-    ("t Stat", "t"): lambda m, _: m.inference.t_values,
-    ("P-value", "P"): lambda m, _: m.inference.p_values,
-    ("Lower",): lambda m, confidence: m.inference.limits(confidence)[0],
-    ("Upper",): lambda m, confidence: m.inference.limits(confidence)[1],
-    ("Standardized Beta", "Beta"): lambda m, _: m.fit.standardized_coef,
-    ("VIF",): lambda m, _: m.fit.vif,
+    ("Coefficient", "Coefficients", "Coef", "Estimate", "Slope", "B"): lambda m, _: m.coef,
+    ("Standard Error", "SE"): lambda m, _: m.stderr,
+    ("t Stat", "t"): lambda m, _: m.t_values,
+    ("P-value", "P"): lambda m, _: m.p_values,
+    ("Lower",): lambda m, confidence: m.limits(confidence)[0],
+    ("Upper",): lambda m, confidence: m.limits(confidence)[1],
+    ("Standardized Beta", "Beta"): lambda m, _: _linear(m).standardized_coef,
+    ("VIF",): lambda m, _: _linear(m).vif,
 }
 _OF_MODEL = {squeezed(name): get for names, get in OF_MODEL.items() for name in names}
 _OF_TERM = {squeezed(name): get for names, get in OF_TERM.items() for name in names}
 
 REMEMBERED_MODELS = 32
 REMEMBERED_CELLS = 20_000_000
-_models: dict[bytes, Model] = {}
+_models: dict[bytes, LinearModel] = {}
 
 Statistic = Annotated[
     str, text("Statistic", 'Such as "R Square", "BIC" or, with a term, "Coefficient" or "P-value".')
@@ -99,19 +98,18 @@ worksheet_function("REGVALUE", category=REGRESSION, bare_errors=True)(statistic_
 
 def look_up(model: Model, statistic: str, term: str | float | None, confidence: float) -> float:
     key = squeezed(statistic)
-    if term is None and (key == "intercept" or (key == "slope" and model.fit.data.x.shape[1] == 1)):
+    if term is None and (key == "intercept" or (key == "slope" and model.x.shape[1] == 1)):
         key, term = "coefficient", int(key == "slope")
-    if limit := re.fullmatch(
-        r"\s*(lower|upper)\s*([0-9.]+%)\s*", statistic.casefold()
-    ):  # The ToolPak's label.
+    # The ToolPak's label for a limit.
+    if limit := re.fullmatch(r"\s*(lower|upper)\s*([0-9.]+%)\s*", statistic.casefold()):
         key, confidence = limit[1], read_as(Confidence, limit[2], "The confidence level")
     if term is None and key in _OF_MODEL:
         return _OF_MODEL[key](model)
     if term is not None and key in _OF_TERM:
         position = _position(model, term)
-        if model.fit.dropped[position] and _OF_TERM[key] is not _OF_TERM["coefficient"]:
+        if model.dropped[position] and _OF_TERM[key] is not _OF_TERM["coefficient"]:
             raise RegfuncsError(f"{quote(model.design.names[position])} was dropped as collinear.", "#N/A")
-        if position < model.fit.data.intercept and key in ("standardizedbeta", "beta", "vif"):
+        if position < model.has_intercept and key in ("standardizedbeta", "beta", "vif"):
             raise RegfuncsError(f"The intercept has no {statistic}.", "#N/A")
         return _OF_TERM[key](model, confidence)[position]
     if key in _OF_MODEL or key in _OF_TERM:
@@ -121,11 +119,17 @@ def look_up(model: Model, statistic: str, term: str | float | None, confidence: 
     )
 
 
+def _linear(model: Model) -> LinearModel:
+    if not isinstance(model, LinearModel):
+        raise RegfuncsError("Only a least-squares model has that statistic. Choose another.", "#N/A")
+    return model
+
+
 def _position(model: Model, term: str | float) -> int:
     names = model.design.names
     if isinstance(term, str) or f"{term:.15g}" in names:
         return find_column(names, term if isinstance(term, str) else f"{term:.15g}")
-    position = term - (not model.fit.data.intercept)
+    position = term - (not model.has_intercept)
     if position not in range(len(names)):
         raise RegfuncsError(f"The model has no term number {term:g}.", "#REF!")
     return int(position)

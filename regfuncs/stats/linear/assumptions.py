@@ -4,14 +4,15 @@ Each returns None where the data is too small, or of the wrong form, for that te
 """
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from ..distributions import chi2_upper_tail, correlation_two_tailed, t_two_tailed
 from ..solver.data import Data
 from . import durbin_watson as durbin_watson_distribution
-from .fit import Fit, fit_data
+from .fit import Anova, Fit, fit_data
 from .influence import Influence
 from .nested import partial_f
 
@@ -19,8 +20,7 @@ SHAPIRO_WILK_ROWS = 5000  # Its p-value is not established for more.
 FEWEST_DF = 3
 
 
-@dataclass(frozen=True)
-class TestResult:
+class TestResult(NamedTuple):
     statistic: float
     p_value: float
 
@@ -78,7 +78,7 @@ def breusch_pagan(fit: Fit) -> TestResult | None:
     auxiliary = fit_data(replace(fit.data, y=_residuals(fit) ** 2, intercept=True, weights=None))
     if not auxiliary.df_regression or auxiliary.total_norm <= auxiliary.rounding_norm:
         return None
-    statistic = fit.observations * auxiliary.r_squared
+    statistic = fit.observations * Anova(auxiliary).r_squared
     return TestResult(statistic, chi2_upper_tail(statistic, auxiliary.df_regression))
 
 

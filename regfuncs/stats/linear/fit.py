@@ -94,56 +94,10 @@ class Fit:
             return False  # Without the cost of looking at how the data was rounded.
         return bool(self.residual_norm <= self.rounding_norm)
 
-    @property
-    def ss_regression(self) -> float:
-        return self.spreads[-1] ** 2
-
-    @property
-    def ss_residual(self) -> float:
-        return self.residual_norm**2
-
-    @property
-    def ss_total(self) -> float:
-        return self.ss_regression + self.ss_residual
-
     @cached_property
     def sigma(self) -> float:
         """The standard error of the estimate."""
         return self.residual_norm / np.sqrt(self.df_residual)
-
-    @property
-    def r_squared(self) -> float:
-        return (self.spreads[-1] / self.total_norm) ** 2
-
-    @property
-    def adjusted_r_squared(self) -> float:
-        return self.r_squared - (self.sigma / self.total_norm) ** 2 * self.df_regression
-
-    @property
-    def f_statistic(self) -> float:
-        return (self.spreads[-1] / self.sigma) ** 2 / self.df_regression if self.sigma else math.nan
-
-    @property
-    def f_p_value(self) -> float:
-        return f_upper_tail(self.f_statistic, self.df_regression, self.df_residual)
-
-    @property
-    def aic(self) -> float:
-        return deviance(self.residual_norm, self.observations) + 2 * self.rank
-
-    @property
-    def bic(self) -> float:
-        return bic(self.residual_norm, self.observations, self.rank)
-
-    @property
-    def standardized_coef(self) -> np.ndarray:
-        return self.coef * self.spreads[:-1] / self.total_norm
-
-    @property
-    def vif(self) -> np.ndarray:
-        """Variance inflation factors; NaN for a dropped column."""
-        vif = np.square(self.coefficient_basis * self.spreads[:-1, None]).sum(axis=1)
-        return np.where(self.dropped, np.nan, vif)
 
     @property
     def fitted(self) -> np.ndarray:
@@ -208,6 +162,25 @@ class Fit:
             block = np.empty((rows.parameters + 1, span.stop - span.start))
             low = rows.fill(block, span, self.basis.scale)
             yield span, product.times(block, low)
+
+
+class Anova:
+    """A fit's sums of squares and what follows from them. Its F test takes the errors as classical."""
+
+    def __init__(self, fit: Fit) -> None:
+        explained, df = fit.spreads[-1], fit.df_regression
+        self.df_regression, self.df_residual, self.df_total = df, fit.df_residual, fit.df_total
+        self.ss_regression, self.ss_residual = explained**2, fit.residual_norm**2
+        self.ss_total = self.ss_regression + self.ss_residual
+        self.ms_regression, self.ms_residual = self.ss_regression / df, self.ss_residual / fit.df_residual
+        self.sigma, self.y_varies = fit.sigma, bool(fit.total_norm)
+        self.r_squared = (explained / fit.total_norm) ** 2
+        self.adjusted_r_squared = self.r_squared - (fit.sigma / fit.total_norm) ** 2 * df
+        self.f_statistic = (explained / fit.sigma) ** 2 / df if fit.sigma else math.nan
+
+    @property
+    def p_value(self) -> float:
+        return f_upper_tail(self.f_statistic, self.df_regression, self.df_residual)
 
 
 def fit_data(data: Data) -> Fit:

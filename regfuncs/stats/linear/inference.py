@@ -1,4 +1,4 @@
-"""Standard errors, classical or robust, and the tests and limits that rest on them."""
+"""Standard errors, classical or robust, and the overall test that rests on them."""
 
 import math
 from dataclasses import dataclass
@@ -7,9 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ...errors import RegfuncsError, counted
-from ..distributions import f_upper_tail, t_critical, t_two_tailed
 from ..solver.data import Data
-from .fit import Fit
+from .fit import Anova, Fit
 
 CLASSICAL = "classical"
 NEWEY_WEST = "NW"
@@ -25,15 +24,6 @@ class ErrorType:
     def lags_for(self, observations: int) -> int:
         """Without a given number, Newey and West's (1994) rule."""
         return math.floor(4 * (observations / 100) ** (2 / 9)) if self.lags is None else self.lags
-
-
-@dataclass(frozen=True)
-class Prediction:
-    value: np.ndarray
-    stderr: np.ndarray  # Of the mean.
-    confidence_margin: np.ndarray
-    prediction_margin: np.ndarray  # For one new observation of weight 1.
-    extrapolated: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -67,14 +57,14 @@ class Inference:
             scores = _bartlett_sums(scores, self.error_type.lags_for(fit.observations))
         return scores.T @ scores
 
-    def _spread(self, rows: np.ndarray) -> np.ndarray:
+    def spread(self, rows: np.ndarray) -> np.ndarray:
         """The standard error of each combination of the orthonormal coordinates."""
         squares = np.einsum("ij,ij->i", rows @ self._meat if self.is_robust else rows, rows)
         return np.sqrt(np.maximum(squares, 0)) * self.fit.sigma
 
-    @cached_property
+    @property
     def stderr(self) -> np.ndarray:
-        return self._spread(self.fit.basis.vectors.high[:-1]) / self.fit.basis.scale[:-1]
+        return self.spread(self.fit.basis.vectors.high[:-1]) / self.fit.basis.scale[:-1]
 
     @property
     def covariance(self) -> np.ndarray:
@@ -82,47 +72,17 @@ class Inference:
         product = root @ self._meat @ root.T
         return product / 2 + product.T / 2
 
-    @cached_property
-    def t_values(self) -> np.ndarray:
-        return self.fit.coef / np.where(self.stderr > 0, self.stderr, np.nan)
-
-    @cached_property
-    def p_values(self) -> np.ndarray:
-        return t_two_tailed(self.t_values, self.fit.df_residual)
-
-    def limits(self, confidence: float) -> tuple[np.ndarray, np.ndarray]:
-        margin = self._critical(confidence) * self.stderr
-        return self.fit.coef - margin, self.fit.coef + margin
-
-    def _critical(self, confidence: float) -> float:
-        return t_critical((1 - confidence) / 2, self.fit.df_residual)
-
-    @cached_property
+    @property
     def f_statistic(self) -> float:
         """Wald's test that every slope is zero. With classical errors it is the ANOVA's F."""
         fit, slopes = self.fit, slice(int(self.fit.data.intercept), None)
         if not (self.is_robust and fit.residual_norm and fit.df_regression):
-            return fit.f_statistic
+            return Anova(fit).f_statistic
         variances, axes = np.linalg.eigh(self._meat[slopes, slopes])
         if variances[0] <= 1e-12 * variances[-1]:
             return math.nan
         effects = fit.coordinates[slopes, -1] / fit.sigma @ axes
         return np.sum(effects**2 / variances) / fit.df_regression
-
-    @property
-    def f_p_value(self) -> float:
-        return f_upper_tail(self.f_statistic, self.fit.df_regression, self.fit.df_residual)
-
-    def predict(self, new: Data, confidence: float) -> Prediction:
-        rows = self.fit.in_basis(new)
-        stderr, critical = self._spread(rows), self._critical(confidence)
-        return Prediction(
-            self.fit.predict(new),
-            stderr,
-            critical * stderr,
-            critical * np.hypot(stderr, self.fit.sigma),
-            _extrapolated(self.fit, new, rows),
-        )
 
 
 def _bartlett_sums(scores: np.ndarray, lags: int) -> np.ndarray:
@@ -135,7 +95,7 @@ def _bartlett_sums(scores: np.ndarray, lags: int) -> np.ndarray:
     return (running[lags + 1 :] - running[: -lags - 1]) / math.sqrt(lags + 1)
 
 
-def _extrapolated(fit: Fit, new: Data, in_basis: np.ndarray) -> np.ndarray:
+def extrapolated(fit: Fit, new: Data, in_basis: np.ndarray) -> np.ndarray:
     """Rows that lie outside a predictor's range, or further from the centre of the data than any fitted row.
 
     So do rows that break the relation for which a collinear column was dropped.

@@ -1,8 +1,6 @@
 """Repeated random splits: fit on one part of the rows, and score R² on the rest."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -10,27 +8,6 @@ from ..linear.fit import Fit, fit_data
 
 BATCH_CELLS = 2**18
 TRUSTED_GROWTH = 1e4
-
-
-@dataclass(frozen=True)
-class Validation:
-    """A row to each split and a column to each model."""
-
-    r_squared: np.ndarray  # About the mean of the rows held out; NaN where y is the same in all of them.
-    lost_a_column: np.ndarray  # Whether the training rows could not determine every coefficient.
-
-    @cached_property
-    def scores(self) -> np.ndarray:
-        """`r_squared` for the splits that could be scored."""
-        return self.r_squared[~np.isnan(self.r_squared).any(axis=1)]
-
-    @property
-    def win_shares(self) -> np.ndarray:
-        """Models that tie on a split share it."""
-        scores = self.scores
-        best = scores.max(axis=1, keepdims=True)
-        wins = scores >= best - 1e-12 * np.maximum(np.abs(best), 1)
-        return (wins / wins.sum(axis=1, keepdims=True)).mean(axis=0)
 
 
 def draw_splits(rows: int, training_rows: int, splits: int, seed: int) -> Iterator[np.ndarray]:
@@ -42,8 +19,11 @@ def draw_splits(rows: int, training_rows: int, splits: int, seed: int) -> Iterat
         yield draws <= np.partition(draws, training_rows - 1, axis=1)[:, [training_rows - 1]]
 
 
-def cross_validate(fits: Sequence[Fit], training_rows: int, splits: int, seed: int) -> Validation:
-    """All the models, which must share their rows and response, get the same splits."""
+def cross_validate(fits: Sequence[Fit], training_rows: int, splits: int, seed: int) -> tuple[np.ndarray, ...]:
+    """By split and model: R² about the mean of the rows held out, and whether a coefficient was undetermined.
+
+    All the models, which must share their rows and response, get the same splits.
+    """
     scorers = [_Scorer(fit) for fit in fits]
     scores, lost = [], []
     for training in draw_splits(fits[0].observations, training_rows, splits, seed):
@@ -52,7 +32,7 @@ def cross_validate(fits: Sequence[Fit], training_rows: int, splits: int, seed: i
         errors, lost_here = zip(*(scorer.held_out_errors(held_out) for scorer in scorers), strict=True)
         scores.append(1 - np.column_stack(errors) / total[:, None])
         lost.append(np.column_stack(lost_here))
-    return Validation(np.concatenate(scores), np.concatenate(lost))
+    return np.concatenate(scores), np.concatenate(lost)
 
 
 def _held_out_total(fit: Fit, held_out: np.ndarray) -> np.ndarray:

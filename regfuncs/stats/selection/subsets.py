@@ -25,9 +25,10 @@ class Search:
     covered: int | None  # How many subsets share the probability; None for all.
     worst_bic: float  # On the tree's scale: no subset above it counts.
 
-    def terms(self, place: int) -> list[int]:
-        mask = int(self.masks[place])
-        return [term for term in range(mask.bit_length()) if mask >> term & 1]
+    @property
+    def subsets(self) -> list[list[int]]:
+        """The terms in each."""
+        return [[t for t in range(mask.bit_length()) if mask >> t & 1] for mask in self.masks.tolist()]
 
 
 def search(tree: SubsetTree, top: int) -> Search:

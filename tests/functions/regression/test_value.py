@@ -3,12 +3,12 @@
 import pytest
 
 from regfuncs import CellError, call
-from regfuncs.functions import options
+from regfuncs.models import linear
 
 
 def test_formulas_on_one_model_share_a_fit_until_a_cell_changes(monkeypatch):
-    fits, fit_data = [], options.fit_data
-    monkeypatch.setattr(options, "fit_data", lambda data: fits.append(data) or fit_data(data))
+    fits, fit_data = [], linear.fit_data
+    monkeypatch.setattr(linear, "fit_data", lambda data: fits.append(data) or fit_data(data))
     y, x = [[1.0], [5.0], [2.0], [9.0]], [[0.0], [1.0], [2.0], [4.0]]
     for statistic in ("R Square", "F", "BIC") * 20:
         call("REGVALUE", y, x, statistic)

@@ -1,14 +1,13 @@
 """The charts of a regression report."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
-from ...models.linear import Model
-from ...output.charts import Chart, Series
+from ..models.linear import LinearModel
+from .charts import Chart, Series
 
 LONGEST_NAME = 32  # In a title. The axis below has room for more.
 
@@ -22,8 +21,7 @@ class Plots(NamedTuple):
     influence: bool
 
 
-@dataclass(frozen=True)
-class _Axis:
+class _Axis(NamedTuple):
     title: str
     values: np.ndarray
     cell: tuple[int, int] | None = None
@@ -34,17 +32,17 @@ def percentiles(count: int) -> np.ndarray:
     return 100 * (np.arange(count) + 0.5) / count
 
 
-def regression_charts(model: Model, plots: Plots, cells: Cells, *, live: bool = False) -> list[Chart]:
+def regression_charts(model: LinearModel, plots: Plots, cells: Cells, *, live: bool = False) -> list[Chart]:
     """The charts of the whole model, then those of each predictor.
 
     `cells` says where the sheet shows values. In a `live` table they have a row for each row of the input.
     """
-    fit, response = model.fit, model.design.response
-    if fit.data.weights is None:
-        residuals = _Axis("Residuals", fit.residuals, cells.get("residual"))
+    response = model.design.response
+    if model.weights is None:
+        residuals = _Axis("Residuals", model.residuals, cells.get("Residual"))
     else:
-        residuals = _Axis("Weighted residuals", fit.weighted_residuals)
-    fitted = _Axis(f"Predicted {response}", fit.fitted, cells.get("fitted"))
+        residuals = _Axis("Weighted residuals", model.weighted_residuals)
+    fitted = _Axis(f"Predicted {response}", model.fitted, cells.get("Fitted"))
 
     def chart(title: str, x: _Axis, y: _Axis, *more: Series) -> Chart:
         if live and x.cell and y.cell:
@@ -65,22 +63,21 @@ def regression_charts(model: Model, plots: Plots, cells: Cells, *, live: bool = 
             ends = quantiles[[0, -1]]
             x, y = _Axis("Normal quantile", quantiles), _Axis("Standardized residuals", ordered)
             charts.append(chart("Normal Q-Q Plot of Residuals", x, y, Series("Normal", ends, ends, "guide")))
-        x = _Axis("Sample Percentile", percentiles(fit.observations), cells.get("percentile"))
-        charts.append(
-            chart("Normal Probability Plot", x, _Axis(response, np.sort(fit.data.y), cells.get("sorted")))
-        )
+        x = _Axis("Sample Percentile", percentiles(model.observations), cells.get("Percentile"))
+        y = _Axis(response, np.sort(model.y), cells.get("Sorted"))
+        charts.append(chart("Normal Probability Plot", x, y))
     if plots.influence and np.isfinite(measures.studentized).any():
-        x = _Axis("Leverage", measures.leverage, cells.get("leverage"))
-        y = _Axis("Studentized residuals", measures.studentized, cells.get("studentized"))
+        x = _Axis("Leverage", measures.leverage, cells.get("Leverage"))
+        y = _Axis("Studentized residuals", measures.studentized, cells.get("Studentized Residual"))
         charts.append(chart("Influence Plot", x, y))
 
-    actual = _Axis(response, fit.data.y)
+    actual = _Axis(response, model.y)
     for x in _predictors(model) if plots.residual or plots.line_fit else ():
         name = x.title if len(x.title) <= LONGEST_NAME else f"{x.title[: LONGEST_NAME - 1]}…"
         if plots.residual:
             charts.append(chart(f"{name} Residual Plot", x, residuals))
         if plots.line_fit:
-            is_line = fit.data.x.shape[1] == 1 and not x.note
+            is_line = model.x.shape[1] == 1 and not x.note
             cell = None if live else fitted.cell
             predicted = Series(
                 fitted.title, x.values, fitted.values, "line" if is_line else "points", y_cell=cell
@@ -95,9 +92,9 @@ def normal_scores(count: int) -> np.ndarray:
     return ndtri((np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset))
 
 
-def _predictors(model: Model) -> Iterator[_Axis]:
+def _predictors(model: LinearModel) -> Iterator[_Axis]:
     """A column of categories gets one axis, on which they are numbered. Its interactions get none."""
-    x = model.fit.data.x
+    x = model.x
     for term in model.design.coding.terms:
         first = term.factors[0]
         if all(factor.levels is None for factor in term.factors):

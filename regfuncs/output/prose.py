@@ -1,4 +1,4 @@
-"""A regression in words: its equation, and a results paragraph in APA style (7th edition)."""
+"""Results in words: a fitted equation, a paragraph in APA style (7th edition), and the favourite by BIC."""
 
 import math
 import re
@@ -6,23 +6,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...errors import counted
-from ...models.linear import Model
-from ...output.tables import percent
-from ...stats.linear.inference import NEWEY_WEST
+from ..errors import counted, quote
+from ..models.comparison import Ranking
+from ..models.linear import LinearModel
+from .tables import percent
 
 MOST_EQUATION_TERMS = 30
 MOST_DESCRIBED = 6  # The figures of any more predictors are left to the table.
 MOST_NAMED = 10
 
 
-def equation(model: Model) -> str:
-    fit, digits = model.fit, _equation_digits(model)
-    kept = np.flatnonzero(~fit.dropped).tolist()
-    names, coef = model.design.names, fit.coef
+def equation(model: LinearModel) -> str:
+    digits = _equation_digits(model)
+    kept = np.flatnonzero(~model.dropped).tolist()
+    names, coef = model.design.names, model.coef
     terms = " ".join(
         f"{'−' if coef[j] < 0 else '+'} {_significant(abs(coef[j]), digits)}"
-        + ("" if j < fit.data.intercept else f" × {names[j]}")
+        + ("" if j < model.has_intercept else f" × {names[j]}")
         for j in kept[:MOST_EQUATION_TERMS]
     )
     if len(kept) > MOST_EQUATION_TERMS:
@@ -31,14 +31,11 @@ def equation(model: Model) -> str:
     return f"Predicted {model.design.response} = {terms or 0}"
 
 
-def _equation_digits(model: Model) -> int:
+def _equation_digits(model: LinearModel) -> int:
     """Enough for the printed equation to reproduce the fit. Terms that cancel, as in a polynomial, need many."""
-    fit = model.fit
-    x, coef = fit.data.x, np.abs(fit.coef)
-    reach = coef[: fit.data.intercept].sum() + coef[fit.data.predictors] @ np.maximum(
-        x.max(axis=0), -x.min(axis=0)
-    )
-    noise = max(np.abs(fit.residuals).mean(), 1e-3 * np.ptp(fit.data.y))
+    coef, largest = np.abs(model.coef), np.maximum(model.x.max(axis=0), -model.x.min(axis=0))
+    reach = coef[: model.has_intercept].sum() + coef[model.has_intercept :] @ largest
+    noise = max(np.abs(model.residuals).mean(), 1e-3 * np.ptp(model.y))
     return int(np.clip(math.ceil(math.log10(reach / noise)) + 3, 4, 15)) if reach and noise else 15
 
 
@@ -50,47 +47,48 @@ def _significant(value: float, digits: int) -> str:
     return f"{value:.{digits}g}".upper()
 
 
-def results_paragraph(model: Model, confidence: float) -> str:
+def results_paragraph(model: LinearModel, confidence: float) -> str:
     """Significance is judged at the level that matches the confidence limits."""
-    fit, response = model.fit, model.design.response
-    slopes = [j for j in range(fit.data.intercept, fit.data.parameters) if not fit.dropped[j]]
+    response = model.design.response
+    slopes = [j for j in range(model.has_intercept, len(model.coef)) if not model.dropped[j]]
     if not slopes:
         return f"The model of {response} has no predictors that vary, so there is nothing to test."
     sentences = [_method(model, slopes), *_omissions(model)]
-    if not fit.df_residual:
+    if not model.df_residual:
         sentences.append(
             "There are as many coefficients as observations, so the fit is perfect by necessity and cannot be tested."
         )
-    elif not fit.total_norm:
+    elif not model.anova.y_varies:
         sentences.append(f"{response} is the same in every observation, so there is no variance to explain.")
-    elif fit.is_exact:
+    elif model.is_exact:
         sentences.append("The fit is exact (R² = 1), so there is no error variance on which to base a test.")
     else:
         sentences += [_overall(model, 1 - confidence), *_predictors(model, slopes, confidence)]
     return " ".join(sentences)
 
 
-def _method(model: Model, slopes: Sequence[int]) -> str:
-    fit, design = model.fit, model.design
+def _method(model: LinearModel, slopes: Sequence[int]) -> str:
+    design = model.design
     kept = set(slopes)
     terms = [
-        term.name for term in design.coding.terms if any(j + fit.data.intercept in kept for j in term.columns)
+        term.name
+        for term in design.coding.terms
+        if any(j + model.has_intercept in kept for j in term.columns)
     ]
-    kind = f"{'weighted ' * (fit.data.weights is not None)}{'simple' if len(slopes) == 1 else 'multiple'}"
+    kind = f"{'weighted ' * (model.weights is not None)}{'simple' if len(slopes) == 1 else 'multiple'}"
     predictors = _and(terms) if len(terms) <= MOST_NAMED else f"{len(terms):,} variables"
     sentence = (
-        f"{kind.capitalize()} linear regression{'' if fit.data.intercept else ' without an intercept'} was used "
-        f"to test whether {predictors} predicted {design.response} (N = {fit.observations:,})"
+        f"{kind.capitalize()} linear regression{'' if model.has_intercept else ' without an intercept'} was used "
+        f"to test whether {predictors} predicted {design.response} (N = {model.observations:,})"
     )
-    error_type = model.error_type
-    if error_type.kind == NEWEY_WEST:
-        return f"{sentence}, with Newey-West standard errors ({counted(error_type.lags_for(fit.observations), 'lag')})."
-    if model.inference.is_robust:
-        return f"{sentence}, with heteroscedasticity-consistent ({error_type.kind}) standard errors."
+    if model.lags is not None:
+        return f"{sentence}, with Newey-West standard errors ({counted(model.lags, 'lag')})."
+    if model.is_robust:
+        return f"{sentence}, with heteroscedasticity-consistent ({model.error_type.kind}) standard errors."
     return f"{sentence}."
 
 
-def _omissions(model: Model) -> list[str]:
+def _omissions(model: LinearModel) -> list[str]:
     sentences = []
     if count := model.design.rows_left_out:
         sentences.append(f"The analysis left out {counted(count, 'further row')}.")
@@ -110,28 +108,28 @@ def _omissions(model: Model) -> list[str]:
     return sentences
 
 
-def _overall(model: Model, alpha: float) -> str:
-    fit, inference = model.fit, model.inference
-    share = f"{fit.r_squared:.1%}"
+def _overall(model: LinearModel, alpha: float) -> str:
+    anova, test = model.anova, model.overall_test
+    share = f"{anova.r_squared:.1%}"
     share = {"100.0%": "more than 99.9%", "0.0%": "less than 0.1%"}.get(share, share)
     # Without an intercept, sums of squares are taken about zero, and R² is no share of the variance.
-    whole, kind = ("the variance", "") if fit.data.intercept else ("the variation about zero", "uncentred ")
+    whole, kind = ("the variance", "") if model.has_intercept else ("the variation about zero", "uncentred ")
     explained = (
-        f"The model explained {share} of {whole}, {kind}R² {_proportion(fit.r_squared)}, "
-        f"adjusted R² {_proportion(fit.adjusted_r_squared)}"
+        f"The model explained {share} of {whole}, {kind}R² {_proportion(anova.r_squared)}, "
+        f"adjusted R² {_proportion(anova.adjusted_r_squared)}"
     )
-    if math.isnan(inference.f_p_value):
+    if math.isnan(test.p_value):
         return f"{explained}; its overall test is undefined with these standard errors."
-    verdict = "and was" if inference.f_p_value < alpha else "but was not"
+    verdict = "and was" if test.p_value < alpha else "but was not"
     return (
         f"{explained}, {verdict} statistically significant at the {f'{alpha:.10g}'.removeprefix('0')} level, "
-        f"{'robust ' * inference.is_robust}F({fit.df_regression}, {fit.df_residual}) = "
-        f"{_statistic(inference.f_statistic)}, {_p_value(inference.f_p_value, alpha)}."
+        f"{'robust ' * model.is_robust}F({anova.df_regression}, {model.df_tests}) = "
+        f"{_statistic(test.statistic)}, {_p_value(test.p_value, alpha)}."
     )
 
 
-def _predictors(model: Model, slopes: Sequence[int], confidence: float) -> list[str]:
-    p_values, names = model.inference.p_values, model.design.names
+def _predictors(model: LinearModel, slopes: Sequence[int], confidence: float) -> list[str]:
+    p_values, names = model.p_values, model.design.names
     tested = [j for j in slopes if not math.isnan(p_values[j])]
     significant = sorted((j for j in tested if p_values[j] < 1 - confidence), key=p_values.__getitem__)
     held = "With the other predictors held constant, " if len(slopes) > 1 else ""
@@ -149,15 +147,21 @@ def _predictors(model: Model, slopes: Sequence[int], confidence: float) -> list[
     return [f"{count}: {listing}." if listing else f"{count}."]
 
 
-def _figures(model: Model, j: int, confidence: float) -> str:
-    fit, inference = model.fit, model.inference
-    lower, upper = inference.limits(confidence)
-    beta = f"β = {_statistic(fit.standardized_coef[j])}, " if fit.data.intercept else ""
+def _figures(model: LinearModel, j: int, confidence: float) -> str:
+    lower, upper = model.limits(confidence)
+    beta = f"β = {_statistic(model.standardized_coef[j])}, " if model.has_intercept else ""
     return (
-        f"b = {_estimate(fit.coef[j])}, SE = {_estimate(inference.stderr[j])}, "
+        f"b = {_estimate(model.coef[j])}, SE = {_estimate(model.stderr[j])}, "
         f"{percent(confidence)} CI [{_estimate(lower[j])}, {_estimate(upper[j])}], {beta}"
-        f"t({fit.df_residual}) = {_statistic(inference.t_values[j])}, {_p_value(inference.p_values[j], 1 - confidence)}"
+        f"t({model.df_tests}) = {_statistic(model.t_values[j])}, {_p_value(model.p_values[j], 1 - confidence)}"
     )
+
+
+def favourite(ranking: Ranking) -> str:
+    best = ranking.probabilities.argmax()
+    chance = ranking.probabilities[best]
+    shown = "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
+    return f"BIC favours {quote(ranking.labels[best], 120)}, with a probability of {shown}."
 
 
 def _and(names: Sequence[str]) -> str:

@@ -1,0 +1,124 @@
+"""Models side by side, on the same rows and the same response: by BIC, and by the partial F test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..design.design import Design
+from ..errors import RegfuncsError, counted, quote
+from ..stats.linear.fit import bic
+from ..stats.linear.nested import PartialF, is_nested, partial_f
+from ..stats.selection.subsets import posterior
+from .linear import LinearModel
+from .model import Model
+
+EXACT_FITS_NOTE = "Exact fits are all given the same SSE, that of rounding, so among them the smallest wins."
+
+
+class SumsOfSquares:
+    """What least squares adds to a ranking, with an entry for each model."""
+
+    def __init__(
+        self, residual_norms: np.ndarray, df_residual: np.ndarray, total_norm: ArrayLike, df_total: ArrayLike
+    ) -> None:
+        unexplained = np.minimum(residual_norms / total_norm, 1) ** 2
+        unexplained[df_residual == df_total] = 1  # No predictors.
+        self.ss_residual = residual_norms**2
+        self.r_squared = 1 - unexplained
+        self.adjusted_r_squared = 1 - unexplained * df_total / df_residual
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Models by BIC, with an entry for each."""
+
+    labels: list[str]
+    parameters: np.ndarray
+    bic: np.ndarray
+    probabilities: np.ndarray
+    notes: list[str]
+    squares: SumsOfSquares | None
+
+    @property
+    def delta_bic(self) -> np.ndarray:
+        return self.bic - self.bic.min()
+
+
+class NestedTest(NamedTuple):
+    reduced: LinearModel
+    full: LinearModel
+    test: PartialF
+
+
+def rank_by_bic(models: Sequence[Model]) -> Ranking:
+    parameters, bics = np.array([m.parameters for m in models]), np.array([m.bic for m in models])
+    notes, squares = comparison_notes(models), None
+    if fits := [model.fit for model in models if isinstance(model, LinearModel)]:
+        norms, totals, dfs = np.array([(fit.residual_norm, fit.total_norm, fit.df_total) for fit in fits]).T
+        if any(exact := [fit.is_exact for fit in fits]):
+            norms[exact] = max(fit.rounding_norm for fit in fits if fit.is_exact)
+            notes.append(EXACT_FITS_NOTE)
+        rows = models[0].observations
+        bics, squares = bic(norms, rows, parameters), SumsOfSquares(norms, rows - parameters, totals, dfs)
+    return Ranking([m.design.spec.label for m in models], parameters, bics, posterior(bics), notes, squares)
+
+
+def nested_test(models: Sequence[LinearModel]) -> NestedTest:
+    """Of two models, in either order."""
+    if len(models) != 2:
+        raise RegfuncsError(f"The F test takes two models, not {len(models):,}. For more, use BICCOMPARE.")
+    if tests := tests_against_largest(models):
+        return tests[0]
+    if models[0].parameters == models[1].parameters and is_nested(models[0].fit, models[1].fit):
+        raise RegfuncsError("The two models are the same, so there is nothing to test. Add a term to one.")
+    raise RegfuncsError(
+        "The models are not nested: neither holds all the predictors of the other. Compare them with "
+        "BICCOMPARE or CVCOMPARE."
+    )
+
+
+def tests_against_largest(models: Sequence[LinearModel]) -> list[NestedTest]:
+    """One for each model that is nested in the largest."""
+    full = max(models, key=lambda model: model.parameters)
+    return [
+        NestedTest(model, full, partial_f(model.fit, full.fit))
+        for model in models
+        if model.parameters < full.parameters and is_nested(model.fit, full.fit)
+    ]
+
+
+def comparable_models(designs: Sequence[Design]) -> list[LinearModel]:
+    """At least two fitted models, each with residuals to compare."""
+    if len(designs) == 1:
+        designs = [designs[0], designs[0].with_terms([])]
+    models = [LinearModel(design) for design in designs]
+    for model in models:
+        if not model.df_residual:
+            raise RegfuncsError(
+                f"{quote(model.design.spec.label)} has as many parameters as the {counted(model.parameters, 'row')}, "
+                "so it would fit any data exactly. Use more rows or fewer predictors.",
+                "#NUM!",
+            )
+        require_variation(model)
+    return models
+
+
+def require_variation(model: LinearModel) -> None:
+    if model.fit.total_norm <= model.fit.rounding_norm:
+        name = quote(model.design.response)
+        raise RegfuncsError(f"{name} is the same in every row, so no model can explain it. Check y.", "#NUM!")
+
+
+def comparison_notes(models: Sequence[Model]) -> list[str]:
+    notes = [note for model in models for note in model.design.notes]
+    if models[0].design.rows_left_out:
+        notes.append(f"Every model is fitted to the same {counted(models[0].observations, 'row')}.")
+    notes += [f"In {quote(m.design.spec.label)}: {note}" for m in models for note in m.collinearity_notes]
+    if len({model.has_intercept for model in models if isinstance(model, LinearModel)}) > 1:
+        notes.append(
+            "Without an intercept R Square is measured about zero, so it cannot be compared with the others."
+        )
+    return notes

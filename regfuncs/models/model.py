@@ -1,0 +1,113 @@
+"""What every fitted model offers to tables, prose, charts and comparisons."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+
+from ..cells.names import listed
+from ..design.design import Design, NewRows
+from ..stats.distributions import t_critical, t_two_tailed
+
+Limits: TypeAlias = tuple[np.ndarray, np.ndarray]  # Lower and upper.
+
+
+@dataclass(frozen=True)
+class Prediction:
+    value: np.ndarray
+    stderr: np.ndarray  # Of the mean.
+    confidence_limits: Limits
+    prediction_limits: Limits | None  # For one new observation, where the response is a measurement.
+    extrapolated: np.ndarray
+    notes: tuple[str, ...] = ()
+
+
+class Model(ABC):
+    """A kind of model supplies its coefficients and the abstract members. The rest follows from them.
+
+    Arrays by coefficient have the intercept first, and 0 for a column that was dropped. Arrays by observation
+    cover the rows used. What is undefined is NaN.
+    """
+
+    def __init__(self, design: Design, coef: np.ndarray, dropped: np.ndarray) -> None:
+        self.design, self.coef, self.dropped = design, coef, dropped
+        self.y, self.x, self.weights = design.data.y, design.data.x, design.data.weights
+        self.has_intercept = design.data.intercept
+        self.observations = design.data.rows
+        self.parameters = len(coef) - int(np.count_nonzero(dropped))
+        self.df_residual = self.observations - self.parameters
+        self.df_tests: float = self.df_residual  # Of the t tests and limits. Infinity makes them z tests.
+
+    @property
+    @abstractmethod
+    def covariance(self) -> np.ndarray: ...
+
+    @property
+    @abstractmethod
+    def log_likelihood(self) -> float: ...
+
+    @property
+    @abstractmethod
+    def fitted(self) -> np.ndarray: ...
+
+    @abstractmethod
+    def predict(self, new: NewRows, confidence: float) -> Prediction: ...
+
+    @property
+    def residuals(self) -> np.ndarray:
+        return self.y - self.fitted
+
+    @cached_property
+    def stderr(self) -> np.ndarray:
+        return np.sqrt(self.covariance.diagonal())
+
+    @cached_property
+    def t_values(self) -> np.ndarray:
+        return self.coef / np.where(self.stderr > 0, self.stderr, np.nan)
+
+    @cached_property
+    def p_values(self) -> np.ndarray:
+        return t_two_tailed(self.t_values, self.df_tests)
+
+    def limits(self, confidence: float) -> Limits:
+        return self.limits_about(self.coef, self.stderr, confidence)
+
+    def limits_about(self, estimate: np.ndarray, stderr: np.ndarray, confidence: float) -> Limits:
+        margin = t_critical((1 - confidence) / 2, self.df_tests) * stderr
+        return estimate - margin, estimate + margin
+
+    @property
+    def deviance(self) -> float:
+        """Minus twice the log-likelihood. A kind may leave out a constant that all its models share."""
+        return -2 * self.log_likelihood
+
+    @property
+    def aic(self) -> float:
+        return self.deviance + 2 * self.parameters
+
+    @property
+    def bic(self) -> float:
+        return self.deviance + self.parameters * math.log(self.observations)
+
+    @property
+    def dropped_names(self) -> list[str]:
+        return [self.design.names[j] for j in np.flatnonzero(self.dropped)]
+
+    @property
+    def collinearity_notes(self) -> list[str]:
+        dropped = self.dropped_names
+        cause = f"{'it' if len(dropped) == 1 else 'each'} is constant or a combination of the other columns"
+        return [f"Dropped as collinear: {listed(dropped, 40)}; {cause}."] if dropped else []
+
+    @property
+    def notes(self) -> list[str]:
+        """What was done to the data, and what is unusual about the fit."""
+        return [*self.design.notes, *self.collinearity_notes]
+
+    @property
+    def coefficient_notes(self) -> list[str]:
+        """The same, and the baselines that a reader of the coefficients needs."""
+        return [*self.notes, *self.design.coding.notes(baselines=True)]

@@ -1,0 +1,93 @@
+"""A model of another kind needs only the protocol to go through the tables."""
+
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from scipy.special import expit
+
+import regfuncs
+from regfuncs.cells.ranges import as_range
+from regfuncs.functions.comparison.named_models import bic_table
+from regfuncs.functions.regression.coefficients import coefficient_table, covariance_table
+from regfuncs.functions.regression.prediction import prediction_table
+from regfuncs.functions.regression.statistics import look_up
+from regfuncs.models.comparison import rank_by_bic
+from regfuncs.models.model import Model, Prediction
+
+RANDOM = np.random.default_rng(3)
+DATA = pd.DataFrame(RANDOM.normal(size=(80, 2)), columns=["a", "b"])
+DATA["y"] = (RANDOM.random(80) < expit(0.3 + DATA.a)).astype(float)
+
+
+class Logit(Model):
+    def __init__(self, text):
+        design = regfuncs.fit(text, DATA).model.design
+        self.peer = sm.Logit(design.data.y, sm.add_constant(design.data.x)).fit(disp=False)
+        super().__init__(design, self.peer.params, np.zeros(len(design.names), bool))
+        self.df_tests = math.inf
+
+    covariance = property(lambda self: self.peer.cov_params())
+    log_likelihood = property(lambda self: self.peer.llf)
+    fitted = property(lambda self: self.peer.predict())
+
+    def predict(self, new, confidence):
+        result = self.peer.get_prediction(sm.add_constant(new.data.x))
+        limits = tuple(result.conf_int(alpha=1 - confidence).T)
+        return Prediction(result.predicted, result.se, limits, None, np.zeros(len(result.se), bool))
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Logit("y ~ a + b")
+
+
+def test_coefficients_get_z_tests_and_nothing_of_least_squares(model):
+    header, *rows = coefficient_table(model, 0.9).cells()
+    assert header == ["Term", "Coefficients", "Standard Error", "z Stat", "P-value", "Lower 90%", "Upper 90%"]
+    peer = model.peer
+    expected = np.column_stack([peer.params, peer.bse, peer.tvalues, peer.pvalues, peer.conf_int(0.1)])
+    assert [row[0] for row in rows] == ["Intercept", "a", "b"]
+    assert np.array([row[1:] for row in rows]) == pytest.approx(expected, rel=1e-12)
+    assert model.residuals == pytest.approx(peer.resid_response)
+
+
+def test_the_covariance_is_labelled(model):
+    frame = covariance_table(model).to_frame().set_index("")
+    assert frame.loc["a", "b"] == pytest.approx(model.peer.cov_params()[1, 2], rel=1e-12)
+
+
+def test_predictions_keep_their_uneven_limits(model):
+    frame = prediction_table(model, as_range(DATA[:4], "new_x"), 0.95).to_frame()
+    assert list(frame)[2:] == ["Lower 95% Confidence", "Upper 95% Confidence", "Extrapolation"]
+    expected = model.peer.get_prediction().summary_frame()[:4]
+    assert frame.iloc[:, :4].to_numpy() == pytest.approx(expected.to_numpy())
+
+
+def test_single_figures_are_looked_up_or_refused(model):
+    peer = model.peer
+    found = [look_up(model, name, None, 0.95) for name in ("AIC", "BIC", "N", "df", "df Regression")]
+    assert found == pytest.approx([peer.aic, peer.bic, 80, peer.df_resid, peer.df_model])
+    assert look_up(model, "P-value", "a", 0.95) == pytest.approx(peer.pvalues[1])
+    assert look_up(model, "Upper 80%", 2, 0.95) == pytest.approx(peer.conf_int(0.2)[2, 1])
+    for statistic, term in [("R Square", None), ("VIF", "a")]:
+        with pytest.raises(regfuncs.RegfuncsError, match="least-squares"):
+            look_up(model, statistic, term, 0.95)
+
+
+def test_models_are_ranked_by_their_own_bic(model):
+    models = [model, Logit("y ~ a")]
+    frame = bic_table(rank_by_bic(models)).to_frame()
+    bics = [each.peer.bic for each in models]
+    assert list(frame) == ["Model", "Parameters", "BIC", "Delta BIC", "Probability", "Evidence"]
+    assert list(frame["BIC"]) == pytest.approx(bics)
+    assert frame["Probability"][0] == pytest.approx(expit((bics[1] - bics[0]) / 2))
+
+
+@pytest.mark.parametrize("weights", [np.ones(80), np.linspace(0.5, 4, 80)])
+def test_least_squares_has_the_normal_log_likelihood(weights):
+    ours = regfuncs.fit(DATA.a, DATA[["b", "y"]], weights=weights).model
+    peer = sm.WLS(DATA.a, sm.add_constant(DATA[["b", "y"]]), weights).fit()
+    assert ours.log_likelihood == pytest.approx(peer.llf, rel=1e-12)
