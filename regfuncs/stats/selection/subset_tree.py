@@ -55,6 +55,7 @@ class SubsetTree:
         sizes = np.linalg.norm(fit.basis.coordinates, axis=0) * fit.basis.scale
         self.spreads = np.append(fit.spreads[data.predictors], fit.total_norm)
         varies = self.spreads > 4 * EPSILON * sizes[data.intercept :]
+        varies[-1] |= not fit.is_exact  # What the fit can resolve of y, the search must not lose.
         offsets = sizes[data.predictors][varies[:-1]] / self.spreads[:-1][varies[:-1]]
         self.smallest_pivot = 1000 * EPSILON * offsets.max(initial=1) if fit.dropped.any() else 0.0
         # Exact fits differ only by rounding, so they all count as this, and the smallest wins.
