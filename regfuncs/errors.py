@@ -1,4 +1,6 @@
-"""The one exception that regfuncs raises on purpose."""
+"""The one exception that regfuncs raises on purpose, and the wording of messages."""
+
+OUT_OF_MEMORY = "There is not enough memory for this much data. Use fewer rows or columns."
 
 
 class RegfuncsError(ValueError):
@@ -11,6 +13,16 @@ class RegfuncsError(ValueError):
     def __init__(self, message: str, code: str = "#VALUE!") -> None:
         super().__init__(message)
         self.code = code
+
+
+def explain(error: Exception) -> str:
+    """Any failure as the sentence that users see in place of a traceback."""
+    if isinstance(error, RegfuncsError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return OUT_OF_MEMORY
+    cause = quote(f"{type(error).__name__}: {error}", 150)
+    return f"This is a fault in regfuncs: {cause}. Run regfuncs doctor, and report it if that passes."
 
 
 def quote(text: object, longest: int = 40) -> str:

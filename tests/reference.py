@@ -11,7 +11,9 @@ from regfuncs import CellError
 ROOT = Path(__file__).resolve().parents[1]
 REFERENCE = Path(os.environ.get("REGFUNCS_REFERENCE", ROOT.parent / "shared" / "reference"))
 ABSENT = "the reference data is absent; set REGFUNCS_REFERENCE to its folder"
-needs_reference = pytest.mark.skipif(not REFERENCE.is_dir(), reason=ABSENT)
+needs_reference = (
+    pytest.mark.needs_reference
+)  # conftest.py skips these without the data, or in CI fails them.
 
 
 def saved_cases(file_name, keep=lambda case: True):

@@ -39,11 +39,5 @@ def test_a_first_result_needs_none_of_the_slow_imports():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert "regfuncs" in loaded and not {
-        "pandas",
-        "scipy.stats",
-        "xlsxwriter",
-        "xlwings",
-        "rich",
-        "tabulate",
-    } & set(loaded)
+    slow = {"pandas", "scipy.stats", "xlsxwriter", "xlwings", "rich", "tabulate"}
+    assert "regfuncs" in loaded and not slow & set(loaded)

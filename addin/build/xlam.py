@@ -3,7 +3,7 @@
 import tempfile
 import zipfile
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from pyopenvba import ExcelFile
 from pyopenvba.vba import VBAModuleKind
@@ -63,7 +63,7 @@ def _add_form(book: ExcelFile, design: Form) -> None:
     book.set_module(design.name, _crlf(design.code()))
 
 
-def _copy_with_ribbon(draft: Path, file: BinaryIO) -> None:
+def _copy_with_ribbon(draft: Path, file: IO[bytes]) -> None:
     with zipfile.ZipFile(draft) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     link = f'<Relationship Id="ribbon" Type="{RELATIONSHIP}" Target="{RIBBON_PART}"/></Relationships>'

@@ -33,10 +33,7 @@ class Host:
 def report_steps(job: Job, host: Host, path: Path) -> list[Step]:
     if job.live and not host.has_functions:
         raise RegfuncsError("regfuncs formulas need Excel for Windows. Untick Live formulas.")
-    tables = job.tool.run(job.arguments)
-    if not job.live:  # A table that names its function is laid out for the formula to replace it.
-        tables = [replace(table, function=None) for table in tables]
-    sheets = write_report(tables, path, record=job.record)
+    sheets = write_report(job.tool.run(job.arguments, live=job.live), path, record=job.record)
     steps = [Step("open", str(path))]
     corners: list[Place] = []
     if isinstance(job.output, Place):
@@ -65,7 +62,7 @@ def report_steps(job: Job, host: Host, path: Path) -> list[Step]:
     for sheet, corner in zip(sheets, corners, strict=True):
         if sheet.table.function:
             text = formula(sheet.table.function, job, corner.book, spills=host.spills)
-            cells = replace(corner, height=sheet.rows, width=sheet.columns)
+            cells = replace(corner, height=sheet.table.height, width=sheet.table.width)
             steps.append(Step.at("spill formula" if host.spills else "array formula", cells, text))
     if rest and not book:
         steps.append(Step("keep"))

@@ -1,16 +1,18 @@
 """What the ribbon and the macros ask of Python. Each answer is a list of steps, as rows of text."""
 
 from collections.abc import Callable, Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from regfuncs_workbooks import EXAMPLES
+
+from regfuncs.errors import RegfuncsError, explain, quote
 from regfuncs.functions import TOOLS
 from regfuncs.report import write_report
 
 from . import scratch
 from .delivery import Host, report_steps
-from .examples import example_bytes
-from .faults import explain
 from .guide import guide_tables
 from .jobs import Entry, Job, dialog_job, macro_job
 from .references import Area, spell
@@ -60,7 +62,9 @@ def _open_workbook(name: str, write: Callable[[Path], object]) -> list[Step]:
 
 
 def _example(name: str) -> list[Step]:
-    content = example_bytes(name)
+    if name not in EXAMPLES:
+        raise RegfuncsError(f"There is no example {quote(name)}. Run regfuncs install again.")
+    content = (files("regfuncs_workbooks") / f"{name}.xlsx").read_bytes()
     return _open_workbook(name, lambda path: path.write_bytes(content))
 
 

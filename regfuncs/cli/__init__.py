@@ -8,10 +8,11 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from importlib.metadata import version
 from typing import Any, NoReturn
 
-from ..errors import RegfuncsError
-from ..output.terminal import printable
+from ..errors import explain
+from ..output.text import printable
 from . import addin, tools
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
@@ -30,21 +31,13 @@ class _Parser(argparse.ArgumentParser):
         self.exit(MISUSED, f"regfuncs: {printable(message)}; see {self.prog} --help.\n")
 
 
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-        from importlib.metadata import version
-
-        print(f"regfuncs {version('regfuncs')}")
-        parser.exit()
-
-
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="regfuncs",
         description="Regression and the rest of the Analysis ToolPak, for data files and for Excel.",
         epilog="Example: regfuncs regress data.xlsx --y Price -o report.xlsx",
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"regfuncs {version('regfuncs')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     tools.add_commands(commands)
     addin.add_commands(commands)
@@ -62,10 +55,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return _fail("Interrupted.", INTERRUPTED)
-    except RegfuncsError as error:
-        return _fail(str(error))
-    except MemoryError:
-        return _fail("There is not enough memory for this much data. Use fewer rows or columns.")
     except OSError as error:
         if _is_closed_pipe(error):
             # Python flushes standard output again on exit, which would fail too.
@@ -73,7 +62,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return PIPE_CLOSED
         return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
     except Exception as error:
-        return _fail(f"This is a fault in regfuncs; please report it: {type(error).__name__}: {error}")
+        return _fail(explain(error))
 
 
 def _run(argv: Sequence[str] | None) -> int:
@@ -96,9 +85,8 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 def _respell(error: Any) -> tuple[str, int]:
     """Stand-ins for what a console's code page lacks. A minus sign must never turn into a question mark."""
-    return "".join(
-        PLAIN_SPELLINGS.get(letter, "?") for letter in error.object[error.start : error.end]
-    ), error.end
+    letters = error.object[error.start : error.end]
+    return "".join(PLAIN_SPELLINGS.get(letter, "?") for letter in letters), error.end
 
 
 def _fail(message: str, status: int = FAILED) -> int:

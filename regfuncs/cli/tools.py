@@ -3,7 +3,6 @@
 import json
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,8 @@ from ..errors import RegfuncsError, quote
 from ..functions import TOOLS
 from ..functions.catalogue import COMPARISON, REGRESSION, Tool
 from ..output.tables import Table
-from ..output.terminal import is_abridged, printable, render
+from ..output.terminal import is_abridged
+from ..output.text import printable
 from . import regress
 from .options import NEW_ROWS, add_options, option, parameters
 from .progress import progress_line
@@ -46,8 +46,7 @@ def _run(tool: Tool, options: Namespace) -> int:
             from ..report import write_report
 
             set_step("Writing the report")
-            values = [replace(table, function=None) for table in tables]  # No formula will replace them.
-            write_report(values, options.output, overwrite=options.force, record=record, progress=set_step)
+            write_report(tables, options.output, overwrite=options.force, record=record, progress=set_step)
     shown = regress.shown_tables(tables, request.arguments, options.json) if is_regression else tables
     if options.json:
         _print_json(tool, options, request, shown, regress.figures(tables[0].result) if is_regression else {})
@@ -103,7 +102,7 @@ def _print_text(record: Sequence[str], tables: Sequence[Table], output: Path | N
     parts = ["\n".join(map(printable, record))]
     for table in tables:
         needs_title = len(tables) > 1 and table.blocks[0].role != "title"
-        parts.append(f"{table.name.upper()}\n{render(table)}" if needs_title else render(table))
+        parts.append(f"{table.name.upper()}\n{table}" if needs_title else str(table))
     if output:
         parts.append(f"Wrote {printable(str(output))}.")
     elif any(is_abridged(block) for table in tables for block in table.blocks):

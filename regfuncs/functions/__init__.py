@@ -6,7 +6,7 @@ import pkgutil
 from typing import Any
 
 from ..cells.values import Cell, CellError
-from ..errors import RegfuncsError, quote
+from ..errors import OUT_OF_MEMORY, RegfuncsError, quote
 from ..output.tables import Table
 from .catalogue import FUNCTIONS, TOOLS, Function
 
@@ -32,9 +32,7 @@ def call(name: str, /, *arguments: Any) -> list[list[Cell]]:
     except RegfuncsError as error:
         refusal = error
     except MemoryError:
-        refusal = RegfuncsError(
-            "There is not enough memory for this much data. Use fewer rows or columns.", "#NUM!"
-        )
+        refusal = RegfuncsError(OUT_OF_MEMORY, "#NUM!")
     finally:
         if collecting:
             gc.enable()

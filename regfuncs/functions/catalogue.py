@@ -123,11 +123,11 @@ class Tool:
     def parameters(self) -> tuple[Parameter, ...]:
         return tuple(parameter for parameter in self.function.parameters if parameter.name not in self.fixed)
 
-    def run(self, arguments: Mapping[str, Any]) -> list[Table]:
-        """The tool's report, one table to a sheet."""
+    def run(self, arguments: Mapping[str, Any], *, live: bool = False) -> list[Table]:
+        """The tool's report, one table to a sheet. If `live`, a formula will take the place of its cells."""
         result = self.function.evaluate(**{**arguments, **self.fixed})
         if isinstance(result, Table):
-            result.function = self.function.name
+            result.function = self.function.name if live else None
             return [result]
         return list(result)
 

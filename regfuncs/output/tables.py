@@ -7,58 +7,25 @@ import math
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..cells.values import NUM, Cell
 from ..limits import CELL_TEXT
+from .blocks import Block, Percent, PValue, Role
 from .charts import Chart
+from .terminal import render
+from .text import shortened
 
 if TYPE_CHECKING:
     import pandas as pd
-
-# A paragraph is long text that only a report shows whole.
-Role: TypeAlias = Literal["title", "heading", "table", "note", "paragraph"]
-
-
-class PValue(float):
-    """Marks a number to be shown as a p-value or probability."""
-
-
-class Percent(float):
-    """Marks a fraction to be shown as a percentage."""
 
 
 def percent(level: float, whole_suffix: str = "") -> str:
     """A confidence level in a label: 95%, 97.5%, or with the ToolPak's `whole_suffix` of ".0", 95.0%."""
     shown = f"{100 * level:.10g}"
     return f"{shown}{'' if '.' in shown else whole_suffix}%"
-
-
-@dataclass(frozen=True)
-class Block:
-    """Rows of cells whose top-left cell is at (`row`, `column`), counted from 0. Counts are `int`."""
-
-    row: int
-    column: int
-    rows: Sequence[Sequence[Cell]]
-    width: int
-    role: Role = "table"
-    header: bool = False
-    # PValue or Percent by (row, column) within the block; a row of None stands for the whole column.
-    marks: dict[tuple[int | None, int], type] = field(default_factory=dict)
-    has_long_text: bool = False
-
-    def mark(self, row: int, column: int) -> type | None:
-        return self.marks.get((row, column)) or self.marks.get((None, column))
-
-    @property
-    def has_row_names(self) -> bool:
-        """Whether the rows are named quantities, such as coefficients, and not rows of data."""
-        top = self.rows[self.header : self.header + 2] or self.rows  # An empty row may follow the header.
-        first = next((row[0] for row in top if row and row[0] != ""), None)
-        return isinstance(first, str)
 
 
 @dataclass
@@ -163,10 +130,9 @@ class Table:
         width = max(self.width, 1)
         grid: list[list[Cell]] = []
         for block in self.blocks:
-            left = block.column
-            rows = (
-                ([_fitted(cell) for cell in row] for row in block.rows) if block.has_long_text else block.rows
-            )
+            left, rows = block.column, block.rows
+            if block.has_long_text:
+                rows = [[shortened(c, CELL_TEXT) if isinstance(c, str) else c for c in row] for row in rows]
             if (block.row, left) == (len(grid), 0) and set(map(len, block.rows)) == {width}:
                 grid += map(list, rows)
                 continue
@@ -183,9 +149,7 @@ class Table:
         return pd.DataFrame([[*row, *[""] * (len(header) - len(row))] for row in rows], columns=list(header))
 
     def __str__(self) -> str:
-        from .terminal import render
-
-        return render(self)
+        return render(self.blocks, self.sidebar)
 
     __repr__ = __str__
 
@@ -211,13 +175,3 @@ def _plain_column(values: np.ndarray | Sequence[Cell], missing: Cell) -> Sequenc
 
 def _has_long_text(cells: Iterable[Cell]) -> bool:
     return any(type(cell) is str and 2 * len(cell) > CELL_TEXT for cell in cells)
-
-
-def _fitted(cell: Cell) -> Cell:
-    """Text cut to what a returned array can hold. Excel counts UTF-16 units."""
-    if not isinstance(cell, str):
-        return cell
-    units = cell.encode("utf-16-le", "replace")
-    if len(units) <= 2 * CELL_TEXT:
-        return cell
-    return units[: 2 * (CELL_TEXT - 1)].decode("utf-16-le", "ignore") + "…"

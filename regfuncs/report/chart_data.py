@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..cells.values import NA, Cell
-from ..output.tables import Block, Table
-from .sheet_xml import shortened
+from ..output.blocks import Block
+from ..output.tables import Table
+from ..output.text import shortened
 
 HEADING = "Chart data (fixed values)"
 LONGEST_LABEL = 30

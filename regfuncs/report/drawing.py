@@ -6,15 +6,17 @@ import numpy as np
 from xlsxwriter import Workbook
 
 from ..output.charts import Chart, Series
-from ..output.terminal import printable
+from ..output.text import label
 from .axes import fitted_axis
 from .chart_data import ChartData, Source
-from .sheet_xml import shortened
 from .styles import GREY, INK, NAVY, RULE, SERIES_COLOURS, WHITE
 
 MOST_BARS = 20
 MOST_LABELS = 40  # Of more categories, only a few are labelled.
 LONGEST_CATEGORY = 12
+# XlsxWriter takes a name such as "Sales!A1" for a formula, and has no option to stop that. So it gets this
+# character, which `label` lets into no text, and streaming.py puts the "!" back.
+EXCLAMATION = "\ue021"
 
 _TICK_FONT = {"size": 9, "color": GREY}
 _AXIS: dict[str, Any] = {
@@ -32,10 +34,9 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
     by_category = any(s.style == "columns" or not isinstance(s.x, np.ndarray) for s in chart.series)
     has_columns = any(series.style == "columns" for series in chart.series)
     sideways = _has_long_categories(chart)
-    drawn = _new_chart(
-        book, "bar" if sideways else "column" if has_columns else "line" if by_category else "scatter"
-    )
-    lines = _new_chart(book, "line") if has_columns else drawn
+    kind = "bar" if sideways else "column" if has_columns else "line" if by_category else "scatter"
+    drawn = book.add_chart({"type": kind})
+    lines = book.add_chart({"type": "line"}) if has_columns else drawn
     # Columns are drawn first, and the legend counts its entries in that order.
     ordered = sorted(chart.series, key=lambda series: series.style != "columns")
     named = [series for series in ordered if series.style != "guide"]
@@ -47,7 +48,7 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
             fixed.append(series.name)
         colour = SERIES_COLOURS[sum(s.style != "guide" for s in ordered[:number]) % len(SERIES_COLOURS)]
         (drawn if series.style == "columns" else lines).add_series(
-            {"name": label(series.name, 24 if len(named) < 3 else 60), "y2_axis": series.percent_axis}
+            {"name": _name(series.name, 24 if len(named) < 3 else 60), "y2_axis": series.percent_axis}
             | _reference("categories", sheet_name, x)
             | _reference("values", sheet_name, y)
             | _look(series, colour)
@@ -65,8 +66,8 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
         captions.append(
             f"{' and '.join(fixed) if follows_formula else 'This chart'} will not follow changes to the data"
         )
-    x_axis = _AXIS | {"name": "\n".join(label(caption, 66) for caption in captions if caption)}
-    y_axis = _AXIS | {"name": label(chart.y_title, 28), "major_gridlines": _GRIDLINES, "line": {"none": True}}
+    x_axis = _AXIS | {"name": "\n".join(_name(caption, 66) for caption in captions if caption)}
+    y_axis = _AXIS | {"name": _name(chart.y_title, 28), "major_gridlines": _GRIDLINES, "line": {"none": True}}
     if not by_category:
         x_axis |= {"major_gridlines": _GRIDLINES, "num_format": "General"}
     elif (count := len(ordered[0].y)) > MOST_LABELS:
@@ -81,10 +82,11 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
         x_axis, y_axis = y_axis | {"label_position": "next_to"}, x_axis | {"reverse": True, "crossing": "max"}
     drawn.set_x_axis(x_axis)
     drawn.set_y_axis(y_axis)
-    drawn.set_title({"name": label(chart.title, 90), "name_font": {"size": 11, "bold": True, "color": NAVY}})
+    drawn.set_title({"name": _name(chart.title, 90), "name_font": {"size": 11, "bold": True, "color": NAVY}})
     guides = [number for number, series in enumerate(ordered) if series.style == "guide"]
     legend = {"position": "bottom", "font": _TICK_FONT, "delete_series": guides}
     drawn.set_legend(legend if len(named) > 1 else {"none": True})
+    drawn.show_blanks_as("gap")
     drawn.set_chartarea({"border": {"color": RULE}, "fill": {"color": WHITE}})
     return drawn
 
@@ -97,16 +99,8 @@ def _has_long_categories(chart: Chart) -> bool:
     return any(isinstance(name, str) and len(name) > LONGEST_CATEGORY for name in first.x)
 
 
-def _new_chart(book: Workbook, kind: str) -> Any:
-    chart = book.add_chart({"type": kind})
-    # XlsxWriter would take a name such as "Sales!A1" for a formula, and has no option to stop that.
-    chart._process_names = lambda name, formula: (name, formula)
-    chart.show_blanks_as("gap")
-    return chart
-
-
-def label(text: str, most: int) -> str:
-    return shortened(printable(text).strip(), most)
+def _name(text: str, most: int) -> str:
+    return label(text, most).replace("!", EXCLAMATION)
 
 
 def _reference(part: str, sheet_name: str, source: Source) -> dict[str, Any]:

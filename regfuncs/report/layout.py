@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from ..output.tables import Block, Table
+from ..output.blocks import Block
+from ..output.tables import Table
 from .strips import Strip, block_strips
 from .styles import Style, text_pixels
 
@@ -61,27 +62,26 @@ class Layout:
             if strip.pixels:
                 self.widths[strip.column] = max(self.widths.get(strip.column, NARROWEST), strip.pixels)
         for strip in strips:
-            styles = [strip.styles] if isinstance(strip.styles, Style) else strip.styles
-            for row, (cell, style) in enumerate(zip(strip.cells, styles, strict=False), strip.row):
-                if style.wrap:
-                    self._fit_row(row, str(cell), style.look, self.widths[strip.column])
-                elif style.look in HEIGHT_OF_ROLE:
-                    self.heights[row] = max(self.heights.get(row, ROW), HEIGHT_OF_ROLE[style.look])
+            if strip.style.wrap:
+                for row, cell in enumerate(strip.cells, strip.row):
+                    self._fit_row(row, str(cell), strip.style.look, self.widths[strip.column])
+            elif height := HEIGHT_OF_ROLE.get(strip.style.look):
+                self.heights[strip.row] = max(self.heights.get(strip.row, ROW), height)
         self.strips += strips
 
     def wrap_prose(self, table: Table) -> None:
         """Merge each long note or paragraph across the table, and wrap it there."""
         width = table.width
         for index, strip, pixels in list(self.running_text()):
-            if strip.styles not in (Style("note"), Style("paragraph")):
+            if strip.style.look not in ("note", "paragraph"):
                 continue
             left = self.left(strip.column)
             end = self.column_at(left + (PROSE_BESIDE_CHARTS if table.charts else PROSE_ALONE), width)
             end = min([end, *(block.column for block in table.blocks if _is_right_of(block, strip))])
             room = self.left(end) - left
-            if isinstance(strip.styles, Style) and (pixels > room or "\n" in str(strip.cells[0])):
-                self.strips[index] = replace(strip, styles=strip.styles._replace(wrap=True))
-                self._fit_row(strip.row, str(strip.cells[0]), strip.styles.look, room)
+            if pixels > room or "\n" in str(strip.cells[0]):
+                self.strips[index] = strip._replace(style=strip.style._replace(wrap=True))
+                self._fit_row(strip.row, str(strip.cells[0]), strip.style.look, room)
                 if end - 1 > strip.column:
                     self.merges.append((strip.row, strip.column, strip.row, end - 1))
 
@@ -95,8 +95,8 @@ class Layout:
     def running_text(self) -> Iterator[tuple[int, Strip, int]]:
         """The strips of text that runs on over empty cells, each with its index and its length."""
         for index, strip in enumerate(self.strips):
-            if not strip.pixels and isinstance(strip.styles, Style) and not strip.styles.wrap and strip.cells:
-                yield index, strip, text_pixels(str(strip.cells[0]), strip.styles.look)
+            if not strip.pixels and strip.style.look != "table" and not strip.style.wrap:
+                yield index, strip, text_pixels(str(strip.cells[0]), strip.style.look)
 
     def _fit_row(self, row: int, text: str, look: str, room: int) -> None:
         self.heights[row] = min(max(self.heights.get(row, ROW), _text_height(text, look, room)), TALLEST)

@@ -6,8 +6,9 @@ from dataclasses import replace
 from itertools import count
 
 from .. import limits
-from ..output.tables import Block, Table
-from .drawing import label
+from ..output.blocks import Block
+from ..output.tables import Table
+from ..output.text import label
 
 LONGEST_NAME = 31
 

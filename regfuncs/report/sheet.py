@@ -9,8 +9,9 @@ from xlsxwriter import Workbook
 
 from ..limits import SHEET_COLUMNS, require_within
 from ..output.tables import Table
+from ..output.text import label
 from .chart_data import ChartData
-from .drawing import draw, label
+from .drawing import draw
 from .layout import COLUMN, ROW, Layout
 from .printing import Area, set_up_printing
 from .styles import NAVY, RED

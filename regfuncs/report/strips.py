@@ -1,14 +1,13 @@
-"""Blocks become strips: runs of cells down one column, with their styles and the width that they need."""
+"""Blocks become strips: runs of cells down one column, with one style and the width that they need."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..cells.values import Cell
-from ..output.tables import Block
+from ..output.blocks import Block
 from .styles import SCIENTIFIC, Style, number_format, number_pixels, text_pixels
 
 PADDING = 14
@@ -18,12 +17,11 @@ WIDEST_HEADER = 170
 MOST_STYLED_ROWS = 2_500  # In a longer block, all the cells of a column share one style.
 
 
-@dataclass(frozen=True)
-class Strip:
+class Strip(NamedTuple):
     row: int
     column: int
     cells: Sequence[Cell]
-    styles: Style | Sequence[Style]  # One for all the cells, or one each.
+    style: Style
     pixels: int = 0
 
 
@@ -32,18 +30,19 @@ def block_strips(block: Block) -> Iterator[Strip]:
         yield from _text_strips(block)
         return
     first = int(block.header)
-    named = block.has_row_names and len(block.rows) <= MOST_STYLED_ROWS
+    is_short, named = len(block.rows) <= MOST_STYLED_ROWS, block.has_row_names
     for j, cells in enumerate(zip_longest(*block.rows, fillvalue="")):
         body = cells[first:]
         types = set(map(type, body))
         is_text = types <= {str} and (j == 0 or any(body))
         style = Style("table", "left" if is_text else "right", indent=is_text and j > 0)
-        styles: Style | list[Style]
-        if is_text or (named and (block.marks or _has_fractions(body))):
-            styles, pixels = _style_each(block, j, body, style)
+        whole = Strip(block.row + first, block.column + j, body, style)
+        if is_short and (is_text or (named and (block.marks or _has_fractions(body)))):
+            yield from _style_each(whole, block)
+        elif is_text:
+            yield whole._replace(pixels=_text_width(body))
         else:
-            styles, pixels = _style_all(body, types, block.mark(first, j), style)
-        yield Strip(block.row + first, block.column + j, body, styles, pixels)
+            yield _style_all(whole, types, block.mark(first, j))
         if block.header:
             yield _header_strip(block.row, block.column + j, cells[0], style)
 
@@ -70,35 +69,34 @@ def _has_fractions(cells: Sequence[Cell]) -> bool:
     return len(numbers) == 1 or any(number % 1 or abs(number) >= 1e9 for number in numbers)
 
 
-def _style_each(block: Block, j: int, cells: Sequence[Cell], base: Style) -> tuple[Style | list[Style], int]:
+def _style_each(column: Strip, block: Block) -> Iterator[Strip]:
     """Named rows hold unlike quantities, so each number is shown according to its own size."""
-    if len(cells) > MOST_STYLED_ROWS:
-        return base, _text_width(cells)
-    fractions = _has_fractions(cells)
-    styles, widest, limit = [], 0, WIDEST_TEXT if j else WIDEST_LABEL
-    largest: dict[tuple[str, int], float] = {}  # By format.
-    for i, cell in enumerate(cells, block.header):
-        if cell == "":
-            styles.append(base)
-        elif type(cell) is float and ((mark := block.mark(i, j)) or fractions):
-            shown = number_format(abs(cell), mark)
-            largest[shown] = max(largest.get(shown, 0), abs(cell))
-            styles.append(_with_format(base, shown[0]))
+    row, j, fractions = column.row, column.column - block.column, _has_fractions(column.cells)
+    limit = WIDEST_TEXT if j else WIDEST_LABEL
+
+    def shown(entry: tuple[int, Cell]) -> tuple[str, int] | int:
+        """A number's format and decimal places, or the width of anything else."""
+        i, cell = entry
+        if type(cell) is float and ((mark := block.mark(i, j)) or fractions):
+            return number_format(abs(cell), mark)
+        return text_pixels(str(cell), "table") + PADDING if cell != "" else 0
+
+    for look, run in groupby(enumerate(column.cells, block.header), shown):
+        cells: list[Any] = [cell for _, cell in run]
+        if isinstance(look, int):
+            style, pixels = column.style._replace(wrap=look > limit), min(look, limit)
         else:
-            pixels = text_pixels(str(cell), "table") + PADDING
-            widest = max(widest, min(pixels, limit))
-            styles.append(base._replace(wrap=True) if pixels > limit else base)
-    return styles, max([widest, *(number_pixels(size, *shown) for shown, size in largest.items())])
+            style, pixels = (
+                column.style._replace(number_format=look[0]),
+                number_pixels(max(map(abs, cells)), *look),
+            )
+        yield Strip(row, column.column, cells, style, pixels)
+        row += len(cells)
 
 
-@cache
-def _with_format(style: Style, code: str) -> Style:
-    return style._replace(number_format=code)
-
-
-def _style_all(cells: Sequence[Cell], types: set[type], mark: type | None, base: Style) -> tuple[Style, int]:
+def _style_all(column: Strip, types: set[type], mark: type | None) -> Strip:
     """A column of data has one format, chosen for its typical value."""
-    numeric = types <= {float, int}
+    cells, numeric = column.cells, types <= {float, int}
     numbers = cells if numeric else [cell for cell in cells if type(cell) in (float, int)]
     text = 0 if numeric else _text_width([cell for cell in cells if type(cell) not in (float, int)])
     sizes = np.abs(np.array(numbers, dtype=float))
@@ -110,7 +108,8 @@ def _style_all(cells: Sequence[Cell], types: set[type], mark: type | None, base:
         code, places = SCIENTIFIC, 4
     else:
         code, places = number_format(float(np.median(sizes[sizes > 0])) if largest else 0.0, mark)
-    return base._replace(number_format=code), max(text, number_pixels(largest, code, places))
+    pixels = max(text, number_pixels(largest, code, places))
+    return column._replace(style=column.style._replace(number_format=code), pixels=pixels)
 
 
 def _text_width(cells: Sequence[Cell]) -> int:

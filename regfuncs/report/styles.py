@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from xlsxwriter.utility import cell_autofit_width
 
-from ..output.tables import Percent, PValue
+from ..output.blocks import Percent, PValue
 
 # Explicit colours, because theme colours change when a sheet is copied into another workbook.
 NAVY = "#1F3864"

@@ -6,7 +6,9 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, cast
+
+import safer
 
 from ..errors import RegfuncsError
 
@@ -31,30 +33,18 @@ def check_target(path: Path, *, overwrite: bool) -> None:
 
 
 @contextmanager
-def whole_file(path: Path, *, overwrite: bool) -> Iterator[BinaryIO]:
+def whole_file(path: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
     """A new file that takes the place of `path` once it is complete."""
-    real = Path(os.path.realpath(path))
-    partial = real.with_name(f".regfuncs-{secrets.token_hex(6)}.tmp")
+    # Named here, because the file that safer would name is private even where the report is not.
+    partial = Path(os.path.realpath(path)).with_name(f".regfuncs-{secrets.token_hex(6)}.tmp")
     try:
-        with partial.open("xb") as file:
-            try:
-                if real.exists():
-                    shutil.copymode(real, partial)  # A private report stays private.
-                yield file
-                file.close()
-                check_target(path, overwrite=overwrite)  # Another file may have appeared meanwhile.
-                partial.replace(real)
-            finally:
-                _discard(file, partial)
+        with safer.open(path, "wb", temp_file=partial) as file:
+            if path.exists():
+                shutil.copymode(path, partial)  # A private report is private from its first byte.
+            yield cast(IO[bytes], file)
+            check_target(path, overwrite=overwrite)  # Another file may have appeared meanwhile.
     except OSError as error:
         raise _unwritable(path, error) from error
-
-
-def _discard(file: BinaryIO, partial: Path) -> None:
-    try:
-        file.close()  # Windows cannot remove an open file. On a full disk, closing fails too.
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _unwritable(path: Path, error: OSError) -> RegfuncsError:

@@ -1,9 +1,9 @@
 """The command as a process: its files, its streams and its exit status."""
 
+import io
 import os
 import subprocess
 import sys
-import threading
 import zipfile
 from contextlib import suppress
 from importlib.metadata import version
@@ -89,22 +89,15 @@ def test_a_closed_pipe_ends_the_command_quietly():
     assert process.returncode != 0
 
 
-class Screen:
-    def __init__(self, is_terminal):
-        self.isatty = lambda: is_terminal
-        self.text, self.flushed = "", threading.Event()
-        self.flush = self.flushed.set
-
-    def write(self, text):
-        self.text += text
-
-
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_long_work_shows_its_step_only_on_a_terminal_and_then_clears_it(monkeypatch, is_terminal):
-    screen = Screen(is_terminal)
+    screen = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
+    screen.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "stderr", screen)
-    monkeypatch.setattr(progress, "TICK_SECONDS", 0.02)
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: False)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("FORCE_COLOR", "1")
     with progress.progress_line() as set_step:
         set_step("Reading")
-        screen.flushed.wait(10 if is_terminal else 0.1)
-    assert ("Reading" in screen.text) == screen.text.endswith("  \r") == is_terminal
+    shown = screen.buffer.getvalue()
+    assert (b"Reading" in shown and shown.endswith(b"\x1b[2K")) if is_terminal else shown == b""

@@ -7,6 +7,7 @@ from python_calamine import CalamineWorkbook
 
 from regfuncs import RegfuncsError, limits
 from regfuncs.cells.values import NA
+from regfuncs.functions import TOOLS
 from regfuncs.output.tables import Percent, PValue, Table
 from regfuncs.report import write_report
 from tests.report.workbooks import first_sheet, texts, written, xml_parts
@@ -79,7 +80,7 @@ def test_rows_past_the_end_of_a_sheet_continue_under_the_same_header(tmp_path, m
     sheets = write_report([table.add_notes(["End"])], tmp_path / "r.xlsx")
     columns = [[cell.value for cell in sheet["A"]] for sheet in openpyxl.load_workbook(tmp_path / "r.xlsx")]
     assert columns == [["Title", "n", *range(8)], ["n", *range(8, 17)], ["n", 17, 18, 19, None, "End"]]
-    assert [(s.name, s.rows, s.table.function) for s in sheets] == [
+    assert [(s.name, s.table.height, s.table.function) for s in sheets] == [
         ("Long", 10, None),
         ("Long (2)", 10, None),
         ("Long (3)", 6, None),
@@ -130,5 +131,11 @@ def test_the_record_is_clear_of_the_columns_that_a_formula_may_spill_into(tmp_pa
     table = Table(function="REGSTATS").add([["a", "b"], [1, 2]])
     (sheet,) = write_report([table], tmp_path / "r.xlsx", record=["y: A1:A9"])
     assert first_sheet(tmp_path / "r.xlsx")["D1"].value == "y: A1:A9"
-    assert (sheet.rows, sheet.columns, sheet.table) == (2, 2, table)
+    assert sheet.table == table
     assert sheet.used_columns >= 4
+
+
+def test_a_tools_table_is_laid_out_for_a_formula_only_on_request():
+    tool, arguments = TOOLS["describe"], {"data": [1, 3, 2]}
+    assert tool.run(arguments)[0].function is None
+    assert tool.run(arguments, live=True)[0].function == "RF_DESCRIBE"

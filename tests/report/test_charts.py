@@ -35,7 +35,7 @@ def test_other_values_are_written_on_the_same_sheet_with_gaps_left_empty(tmp_pat
     assert plotted(first_sheet(path), charts(path)[0]) == [[[2001, 2002, 2003], [0.5, None, -1.5]]]
 
 
-@pytest.mark.parametrize("text", LOOKS_LIKE_CODE)
+@pytest.mark.parametrize("text", [*LOOKS_LIKE_CODE, "=Sales!$A$1", "Up!Q1 (net!B2)"])
 def test_titles_and_names_never_become_formulas(tmp_path, text):
     table = Table().add([[1]])
     table.charts.append(Chart(text, text, text, [Series(text, [text, "b", "c"], X, "columns")]))

@@ -1,6 +1,5 @@
 import os
 import stat
-from pathlib import Path
 
 import pytest
 
@@ -49,10 +48,10 @@ def test_a_file_that_appears_during_the_work_is_kept(tmp_path):
 
 
 def test_a_locked_file_gets_one_sentence(old, monkeypatch):
-    def locked(self, target):
+    def locked(source, target):
         raise PermissionError(13, "Access is denied")
 
-    monkeypatch.setattr(Path, "replace", locked)
+    monkeypatch.setattr(os, "replace", locked)
     with pytest.raises(RegfuncsError, match="open in another program"):
         write_report(TABLES, old, overwrite=True)
     assert untouched(old)
@@ -71,6 +70,32 @@ def test_a_new_report_has_normal_permissions_and_a_replaced_one_keeps_its_own(ol
     old.chmod(0o600)
     write_report(TABLES, old, overwrite=True)
     assert stat.S_IMODE(old.stat().st_mode) == 0o600
+
+
+@posix
+def test_a_private_report_is_private_while_it_is_written(old):
+    old.chmod(0o600)
+    modes = []
+
+    def look(message):
+        modes.extend(stat.S_IMODE(each.stat().st_mode) for each in old.parent.iterdir())
+
+    write_report(TABLES, old, overwrite=True, progress=look)
+    assert modes == [0o600, 0o600]
+
+
+@posix
+def test_a_full_disk_leaves_the_old_file_and_nothing_else(old):
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, before[1]))
+    try:
+        with pytest.raises(RegfuncsError, match="could not be written"):
+            write_report(TABLES, old, overwrite=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert untouched(old)
 
 
 @posix

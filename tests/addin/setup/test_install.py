@@ -16,7 +16,7 @@ from xlsxwriter.utility import xl_range
 from regfuncs import CellError, RegfuncsError
 from regfuncs.functions import FUNCTIONS
 
-from .excel import Excel
+from ..excel import Excel
 
 
 def pretend(monkeypatch, platform):
@@ -168,7 +168,7 @@ except AttributeError:
 def test_xlwings_is_kept_from_killing_excels_that_it_did_not_start(module, commands):
     script = _WATCH_XLWINGS.format(module=module)
     printed = subprocess.check_output(
-        [sys.executable, "-c", script], cwd=Path(__file__).parents[2], text=True
+        [sys.executable, "-c", script], cwd=Path(__file__).parents[3], text=True
     )
     assert printed.split() == commands
 

@@ -6,8 +6,8 @@ from pytest import approx
 
 from regfuncs.functions import TOOLS
 
-from .diamonds import COLOR, R_SQUARE, TABLE
-from .object_model import charts
+from ..diamonds import COLOR, R_SQUARE, TABLE
+from ..object_model import charts
 
 REGRESS = 'Application.Run "Regress", ActiveSheet.Range("$C$1:$C$12"), ActiveSheet.Range("$A$1:$B$12"), '
 A, B, ALL = 'Range("A1:A12")', 'Range("B1:B12")', 'Range("A1:C12")'

@@ -1,3 +1,4 @@
+import os
 import re
 import zipfile
 from pathlib import Path
@@ -17,7 +18,7 @@ from regfuncs_addin.build.xlam import build_addin
 from regfuncs import RegfuncsError
 from regfuncs.functions import FUNCTIONS, TOOLS
 
-from .excel import PLATFORMS
+from ..excel import PLATFORMS
 
 # pyvbaanalysis holds only Windows' libraries. This is the call that the Mac's adds, as Microsoft documents it.
 MAC_LIBRARY = """Option Explicit
@@ -136,8 +137,10 @@ def test_a_build_that_cannot_be_written_says_so_and_leaves_nothing(tmp_path):
 
 
 def test_the_addin_is_made_in_its_own_folder_and_so_inherits_its_permissions(tmp_path, monkeypatch):
-    moved, move = [], Path.replace
-    monkeypatch.setattr(Path, "replace", lambda old, new: moved.append((old, new)) or move(old, new))
+    moved, move = [], os.replace
+    monkeypatch.setattr(
+        os, "replace", lambda old, new: moved.append((Path(old), Path(new))) or move(old, new)
+    )
     build_addin(tmp_path / "regfuncs.xlam")
     assert [old.parent for old, new in moved if new.parent == tmp_path] == [tmp_path]
 

@@ -5,7 +5,7 @@ from pyopenvba.interpreter import VBARuntimeError
 
 from regfuncs.functions import FUNCTIONS
 
-from .excel import Excel
+from ..excel import Excel
 
 ANNS = r"C:\Users\ann\regfuncs.xlam"
 OTHERS = [r"C:\data\budget.xlsx", r"C:\x\my regfuncs.xlam", r"C:\regfuncs.xlam\other.xlam"]

@@ -1,6 +1,8 @@
 """Worksheet functions: the built VBA, through xlwings' call path, into Python and back."""
 
 import random
+import subprocess
+import sys
 
 import pytest
 from pytest import approx
@@ -10,9 +12,9 @@ import regfuncs
 from regfuncs import Areas, CellError
 from regfuncs.functions import FUNCTIONS
 
-from .diamonds import COLOR, INTERCEPT, QUALITY, R_SQUARE, TABLE
-from .excel import Excel
-from .pywin32_stand_in import server
+from ..diamonds import COLOR, INTERCEPT, QUALITY, R_SQUARE, TABLE
+from ..excel import Excel
+from ..pywin32_stand_in import server
 
 VALUE = CellError("#VALUE!")
 
@@ -42,6 +44,14 @@ def test_every_function_is_a_raw_xlwings_function_with_its_declared_arguments():
         declared = getattr(udfs, name).__xlfunc__["args"]
         assert [each["name"] for each in declared] == [each.name for each in function.slots]
         assert {each["options"]["convert"] for each in declared} == {"raw"}
+
+
+def test_a_cell_is_answered_without_xlwings_or_the_report_writer():
+    code = (
+        "import sys; from regfuncs_addin.runtime.cells import cell_result;"
+        "print(cell_result('RF_LINEST', [[[[3.0, 5.0, 7.0]], 1, 3]]), {'xlwings', 'xlsxwriter'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[[2.0, 1.0]] set()\n"
 
 
 def test_every_function_without_arguments_says_what_is_missing(excel):

@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 from regfuncs_addin.runtime import scratch
 
-from .diamonds import R_SQUARE, TABLE
-from .object_model import charts
+from ..diamonds import R_SQUARE, TABLE
+from ..object_model import charts
 
 Y, X = "'Sheet1'!$C$1:$C$12", "'Sheet1'!$A$1:$B$12"
 

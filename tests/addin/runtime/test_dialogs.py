@@ -7,8 +7,8 @@ from regfuncs_workbooks import EXAMPLES
 
 from regfuncs.functions import TOOLS
 
-from .diamonds import COLOR, INTERCEPT, QUALITY, R_SQUARE, TABLE
-from .object_model import charts
+from ..diamonds import COLOR, INTERCEPT, QUALITY, R_SQUARE, TABLE
+from ..object_model import charts
 
 Y, X = "'Sheet1'!$C$1:$C$12", "'Sheet1'!$A$1:$B$12"
 AS_THEY_WERE = {
