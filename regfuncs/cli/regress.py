@@ -8,11 +8,13 @@ import numpy as np
 from ..cells.names import distinct_names
 from ..functions.regression.coefficients import beta_rows
 from ..functions.regression.report import OUTPUTS, Findings
+from ..functions.regression.statistics import look_up
 from ..output.prose import equation, results_paragraph
 from ..output.tables import Table
 
 COMMAND = "regress"
 WITHOUT_A_REPORT = dict.fromkeys(OUTPUTS, False)
+_SUMMARY = ("observations", "r_squared", "adjusted_r_squared", "standard_error", "df_regression")
 
 
 def shown_tables(tables: Sequence[Table], arguments: Mapping[str, Any], as_json: bool) -> list[Table]:
@@ -28,17 +30,12 @@ def shown_tables(tables: Sequence[Table], arguments: Mapping[str, Any], as_json:
 def figures(findings: Findings) -> dict[str, Any]:
     """The main results by name, for JSON."""
     model, confidence, summary = findings
-    anova, (lower, upper) = model.anova, model.limits(confidence)
+    lower, upper = model.limits(confidence)
     robust_f, robust_p = model.overall_test if model.is_robust else (np.nan, np.nan)
-    of_model = {
-        "observations": model.observations,
-        "r_squared": anova.r_squared,
-        "adjusted_r_squared": anova.adjusted_r_squared,
-        "standard_error": anova.sigma,
-        "df_regression": anova.df_regression,
-        "df_residual": anova.df_residual,
-        "f_statistic": anova.f_statistic,
-        "significance_f": anova.p_value,
+    of_model = {key: look_up(model, key) for key in _SUMMARY} | {
+        "df_residual": model.df_residual,
+        "f_statistic": model.anova.f_statistic,
+        "significance_f": model.anova.p_value,
         "robust_f_statistic": robust_f,
         "robust_significance_f": robust_p,
         "aic": model.aic,

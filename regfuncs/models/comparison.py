@@ -1,7 +1,6 @@
 """Models side by side, on the same rows and the same response: by BIC, and by the partial F test."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +30,7 @@ class SumsOfSquares:
         self.adjusted_r_squared = 1 - unexplained * df_total / df_residual
 
 
-@dataclass(frozen=True)
-class Ranking:
+class Ranking(NamedTuple):
     """Models by BIC, with an entry for each."""
 
     labels: list[str]

@@ -9,8 +9,8 @@ from ..design.design import Design, NewRows
 from ..errors import counted, quote
 from ..stats.distributions import f_upper_tail
 from ..stats.linear import assumptions
-from ..stats.linear.fit import Anova, Fit, deviance, fit_data
-from ..stats.linear.inference import CLASSICAL, NEWEY_WEST, ErrorType, Inference, extrapolated
+from ..stats.linear.fit import Anova, Fit, deviance
+from ..stats.linear.inference import ErrorType, Inference, extrapolated
 from ..stats.linear.influence import Influence, influence, press_norm
 from ..stats.solver.data import Data
 from .model import Model, Prediction
@@ -20,11 +20,10 @@ class LinearModel(Model):
     """With the figures that only least squares has. `fit` is for this package alone."""
 
     def __init__(self, design: Design, error_type: ErrorType | None = None, fit: Fit | None = None) -> None:
-        self.fit = fit or fit_data(design.data)
+        self.fit = fit or Fit(design.data)
         super().__init__(design, self.fit.coef, self.fit.dropped)
-        self.error_type = error_type or ErrorType()
-        self.is_robust = self.error_type.kind != CLASSICAL
-        self._inference = Inference(self.fit, self.error_type)
+        self._inference = errors = Inference(self.fit, error_type)
+        self.is_robust, self.error_kind, self.lags = errors.is_robust, errors.kind, errors.lags
 
     def with_errors(self, error_type: ErrorType | None) -> "LinearModel":
         return LinearModel(self.design, error_type, self.fit)
@@ -35,8 +34,7 @@ class LinearModel(Model):
 
     @cached_property
     def stderr(self) -> np.ndarray:
-        """Not by way of the variances, which can overflow."""
-        return self._inference.stderr
+        return self._inference.stderr  # Not by way of the variances, which can overflow.
 
     @property
     def deviance(self) -> float:
@@ -85,13 +83,8 @@ class LinearModel(Model):
             lags = counted(self.lags, "lag")
             notes.append(f"Standard errors are Newey-West with {lags}, taking the rows used as consecutive.")
         elif self.is_robust:
-            notes.append(f"Standard errors are robust ({self.error_type.kind}).")
+            notes.append(f"Standard errors are robust ({self.error_kind}).")
         return notes
-
-    @property
-    def lags(self) -> int | None:
-        """Of Newey-West errors; None with any other kind."""
-        return self.error_type.lags_for(self.observations) if self.error_type.kind == NEWEY_WEST else None
 
     @cached_property
     def anova(self) -> Anova:
@@ -100,7 +93,7 @@ class LinearModel(Model):
     @cached_property
     def overall_test(self) -> assumptions.TestResult:
         """The F test that every slope is zero, with the errors in use."""
-        f = self._inference.f_statistic
+        f = self._inference.robust_f if self.is_robust and self.fit.residual_norm else self.anova.f_statistic
         return assumptions.TestResult(f, f_upper_tail(f, self.fit.df_regression, self.df_tests))
 
     @property
@@ -148,7 +141,7 @@ class ArrayFit:
     """A fit to bare arrays, as LINEST and TREND take them: no names, gaps or notes."""
 
     def __init__(self, y: np.ndarray, x: np.ndarray, intercept: bool) -> None:
-        self._fit = fit_data(Data(y, x, intercept))
+        self._fit = Fit(Data(y, x, intercept))
         self.has_intercept, self.coef, self.anova = intercept, self._fit.coef, Anova(self._fit)
 
     @property

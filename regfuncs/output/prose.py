@@ -41,9 +41,8 @@ def _equation_digits(model: LinearModel) -> int:
 
 def _significant(value: float, digits: int) -> str:
     if 1 <= value < 1e15:
-        return np.format_float_positional(
-            value, max(digits, len(str(int(value)))), fractional=False, trim="-"
-        )
+        digits = max(digits, len(str(int(value))))
+        return np.format_float_positional(value, digits, fractional=False, trim="-")
     return f"{value:.{digits}g}".upper()
 
 
@@ -68,13 +67,8 @@ def results_paragraph(model: LinearModel, confidence: float) -> str:
 
 
 def _method(model: LinearModel, slopes: Sequence[int]) -> str:
-    design = model.design
-    kept = set(slopes)
-    terms = [
-        term.name
-        for term in design.coding.terms
-        if any(j + model.has_intercept in kept for j in term.columns)
-    ]
+    design, kept = model.design, ~model.dropped[model.has_intercept :]
+    terms = [term.name for term in design.coding.terms if kept[list(term.columns)].any()]
     kind = f"{'weighted ' * (model.weights is not None)}{'simple' if len(slopes) == 1 else 'multiple'}"
     predictors = _and(terms) if len(terms) <= MOST_NAMED else f"{len(terms):,} variables"
     sentence = (
@@ -84,7 +78,7 @@ def _method(model: LinearModel, slopes: Sequence[int]) -> str:
     if model.lags is not None:
         return f"{sentence}, with Newey-West standard errors ({counted(model.lags, 'lag')})."
     if model.is_robust:
-        return f"{sentence}, with heteroscedasticity-consistent ({model.error_type.kind}) standard errors."
+        return f"{sentence}, with heteroscedasticity-consistent ({model.error_kind}) standard errors."
     return f"{sentence}."
 
 
@@ -102,9 +96,8 @@ def _omissions(model: LinearModel) -> list[str]:
     }
     if baselines:
         pairs = _and([f"{level} for {name}" for name, level in baselines.items()])
-        sentences.append(
-            f"The reference {'category was' if len(baselines) == 1 else 'categories were'} {pairs}."
-        )
+        subject = "category was" if len(baselines) == 1 else "categories were"
+        sentences.append(f"The reference {subject} {pairs}.")
     return sentences
 
 

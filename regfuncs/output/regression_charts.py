@@ -1,7 +1,7 @@
 """The charts of a regression report."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -77,11 +77,9 @@ def regression_charts(model: LinearModel, plots: Plots, cells: Cells, *, live: b
         if plots.residual:
             charts.append(chart(f"{name} Residual Plot", x, residuals))
         if plots.line_fit:
-            is_line = model.x.shape[1] == 1 and not x.note
+            style: Literal["line", "points"] = "line" if model.x.shape[1] == 1 and not x.note else "points"
             cell = None if live else fitted.cell
-            predicted = Series(
-                fitted.title, x.values, fitted.values, "line" if is_line else "points", y_cell=cell
-            )
+            predicted = Series(fitted.title, x.values, fitted.values, style, y_cell=cell)
             charts.append(chart(f"{name} Line Fit Plot", x, actual, predicted))
     return charts
 
@@ -94,13 +92,12 @@ def normal_scores(count: int) -> np.ndarray:
 
 def _predictors(model: LinearModel) -> Iterator[_Axis]:
     """A column of categories gets one axis, on which they are numbered. Its interactions get none."""
-    x = model.x
     for term in model.design.coding.terms:
         first = term.factors[0]
         if all(factor.levels is None for factor in term.factors):
-            yield _Axis(term.name, x[:, term.columns.start])
+            yield _Axis(term.name, model.x[:, term.columns.start])
         elif len(term.factors) == 1 and first.levels and term.columns:
-            dummies = x[:, term.columns.start : term.columns.stop]
+            dummies = model.x[:, term.columns.start : term.columns.stop]
             numbers = dummies @ np.arange(1.0, len(term.columns) + 1) + first.has_baseline
             key = ", ".join(f"{number} = {level}" for number, level in enumerate(first.levels, 1))
             yield _Axis(term.name, numbers, note=key)

@@ -67,9 +67,8 @@ def bic_table(ranking: Ranking, name: str = "BIC") -> Table:
     columns |= {"BIC": ranking.bic, "Delta BIC": ranking.delta_bic, "Probability": ranking.probabilities}
     columns["Evidence"] = [_evidence(delta) for delta in ranking.delta_bic.tolist()]
     marks: dict[int, type] = {list(columns).index("Probability"): PValue}
-    return (
-        Table(name).add_columns(list(columns), list(columns.values()), marks=marks).add_notes(ranking.notes)
-    )
+    table = Table(name).add_columns(list(columns), list(columns.values()), marks=marks)
+    return table.add_notes(ranking.notes)
 
 
 def _evidence(delta: float) -> str:

@@ -80,9 +80,8 @@ def _validation(models: Sequence[LinearModel], splits: int, train_share: float, 
     try:
         result = CrossValidation(models, splits, train_share, seed)
     except RegfuncsError as error:  # Too few rows for one method is no reason to withhold the others.
-        return (
-            Table("Cross-validation").add_text("Cross-validation", "title").add_notes([f"Not run. {error}"])
-        )
+        table = Table("Cross-validation")
+        return table.add_text(table.name, "title").add_notes([f"Not run. {error}"])
     table = validation_table(result)
     table.charts += validation_charts(result)
     guide = (

@@ -28,7 +28,6 @@ def check_table(model: LinearModel) -> Table:
     rows: list[list[Any]] = [["Assumption", "Test", "Statistic", "P-value", "Verdict"]]
     for names, (passed, finding, statistic, p_value) in run_checks(model).items():
         p_cell = NA if passed is None else None if p_value is None else PValue(p_value)
-        rows.append(
-            [*names, NA if statistic is None else statistic, p_cell, f"{VERDICTS[passed]}: {finding}."]
-        )
+        verdict = f"{VERDICTS[passed]}: {finding}."
+        rows.append([*names, NA if statistic is None else statistic, p_cell, verdict])
     return Table("Checks").add(rows)

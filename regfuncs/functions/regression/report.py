@@ -149,39 +149,29 @@ def _add_listings(
 ) -> dict[str, tuple[int, int]]:
     """Add the row-by-row blocks side by side. Returns where the values that charts can refer to begin."""
     response = model.design.response
-    cells: dict[str, tuple[int, int]] = {}
-    left = 0
-
-    def add(heading: str, columns: list[tuple[str, str, np.ndarray]]) -> None:
-        nonlocal left
-        keys, header, values = zip(*columns, strict=True)
-        table.add_text(heading, "heading", row=top, column=left)
-        table.add_columns(header, values, row=top + 2, column=left)
-        for j, key in enumerate(keys):
-            if len(values[j]) == model.observations:
-                cells[key] = (top + 3, left + j)
-        left += len(columns) + 1
-
-    def by_observation(key: str, header: str, values: np.ndarray) -> tuple[str, str, np.ndarray]:
-        """A row that was left out keeps its place and its number, and is otherwise empty."""
-        return key, header, aligned(model.design.used, [values], "")[0]
-
-    observations = ("Observation", "Observation", model.design.observation_numbers)
+    # Each column has its key in regression_charts, its header and its values.
+    observations = ("", "Observation", model.design.observation_numbers)
+    listings = {}
     if residuals:
-        columns = [
-            observations,
-            by_observation("Fitted", f"Predicted {response}", model.fitted),
-            by_observation("Residual", "Residuals", model.residuals),
-        ]
-        if standard:
-            columns.append(by_observation("Standard", "Standard Residuals", model.standard_residuals))
-        add("RESIDUAL OUTPUT", columns)
+        fitted = ("Fitted", f"Predicted {response}", model.fitted)
+        listings["RESIDUAL OUTPUT"] = [observations, fitted, ("Residual", "Residuals", model.residuals)]
     if probability:
         percentile = ("Percentile", "Percentile", percentiles(model.observations))
-        add("PROBABILITY OUTPUT", [percentile, ("Sorted", response, np.sort(model.y))])
+        listings["PROBABILITY OUTPUT"] = [percentile, ("Sorted", response, np.sort(model.y))]
     if standard:
-        column = by_observation("Studentized Residual", "Studentized Residuals", model.influence.studentized)
-        add("STUDENTIZED RESIDUALS", [observations, column])
+        listings["RESIDUAL OUTPUT"].append(("", "Standard Residuals", model.standard_residuals))
+        studentized = ("Studentized Residual", "Studentized Residuals", model.influence.studentized)
+        listings["STUDENTIZED RESIDUALS"] = [observations, studentized]
+    cells, left = dict[str, tuple[int, int]](), 0
+    for heading, columns in listings.items():
+        keys, header, values = map(list, zip(*columns, strict=True))
+        if columns[0] is observations:  # A row that was left out keeps its number, and is otherwise empty.
+            values[1:] = aligned(model.design.used, values[1:], "")
+        table.add_text(heading, "heading", row=top, column=left)
+        table.add_columns(header, values, row=top + 2, column=left)
+        if len(values[0]) == model.observations:
+            cells |= {key: (top + 3, left + j) for j, key in enumerate(keys)}
+        left += len(columns) + 1
     return cells
 
 

@@ -96,7 +96,7 @@ statistic_value.__doc__ = str(statistic_value.__doc__).format(
 worksheet_function("REGVALUE", category=REGRESSION, bare_errors=True)(statistic_value)
 
 
-def look_up(model: Model, statistic: str, term: str | float | None, confidence: float) -> float:
+def look_up(model: Model, statistic: str, term: str | float | None = None, confidence: float = 0.95) -> float:
     key = squeezed(statistic)
     if term is None and (key == "intercept" or (key == "slope" and model.x.shape[1] == 1)):
         key, term = "coefficient", int(key == "slope")

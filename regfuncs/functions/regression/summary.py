@@ -9,6 +9,9 @@ from ...output.tables import PValue, Table, percent
 from ..catalogue import REGRESSION, worksheet_function
 from ..options import LimitOptions, Predictors, Response
 from .coefficients import coefficient_rows
+from .statistics import look_up
+
+STATISTICS = ("Multiple R", "R Square", "Adjusted R Square", "Standard Error", "Observations")
 
 
 @worksheet_function("REGSTATS", category=REGRESSION)
@@ -26,15 +29,8 @@ def summary_table(model: LinearModel, confidence: float) -> Table:
     """The summary, down to its last coefficient and without notes."""
     anova, table = model.anova, Table("Regression")
     table.add_text("SUMMARY OUTPUT", "title", row=0)
-    statistics = {
-        "Regression Statistics": None,
-        "Multiple R": anova.r_squared**0.5,
-        "R Square": anova.r_squared,
-        "Adjusted R Square": anova.adjusted_r_squared,
-        "Standard Error": anova.sigma,
-        "Observations": model.observations,
-    }
-    table.add(statistics.items(), row=2)
+    statistics = {name: look_up(model, name) for name in STATISTICS}
+    table.add([["Regression Statistics", None], *statistics.items()], row=2)
     extras = {"AIC": model.aic, "BIC": model.bic, "Rows left out": model.design.rows_left_out}
     if model.is_robust:
         extras |= {"Robust F": model.overall_test.statistic, "Robust p": PValue(model.overall_test.p_value)}

@@ -12,9 +12,9 @@ import numpy as np
 from ..distributions import chi2_upper_tail, correlation_two_tailed, t_two_tailed
 from ..solver.data import Data
 from . import durbin_watson as durbin_watson_distribution
-from .fit import Anova, Fit, fit_data
+from .fit import Anova, Fit
 from .influence import Influence
-from .nested import partial_f
+from .nested import partial_f, widened
 
 SHAPIRO_WILK_ROWS = 5000  # Its p-value is not established for more.
 FEWEST_DF = 3
@@ -75,7 +75,7 @@ def _centred_ranks(values: np.ndarray) -> np.ndarray:
 
 def breusch_pagan(fit: Fit) -> TestResult | None:
     """Koenker's form: n R² of the squared residuals on the predictors and an intercept."""
-    auxiliary = fit_data(replace(fit.data, y=_residuals(fit) ** 2, intercept=True, weights=None))
+    auxiliary = Fit(replace(fit.data, y=_residuals(fit) ** 2, intercept=True, weights=None))
     if not auxiliary.df_regression or auxiliary.total_norm <= auxiliary.rounding_norm:
         return None
     statistic = fit.observations * Anova(auxiliary).r_squared
@@ -84,17 +84,12 @@ def breusch_pagan(fit: Fit) -> TestResult | None:
 
 def reset(fit: Fit) -> TestResult | None:
     """Ramsey's F test of adding the square and the cube of the fitted values."""
-    data = fit.data
     # With an intercept, centred fitted values give the same test and lose no digits.
-    z = fit.fitted - fit.fitted.mean() * data.intercept
+    z = fit.fitted - fit.fitted.mean() * fit.data.intercept
     if not (fit.df_regression and np.ptp(z)):
         return None
     z /= np.abs(z).max()
-    powers = np.column_stack([z * z, z * z * z])
-    x_low = None if data.x_low is None else np.hstack([data.x_low, np.zeros_like(powers)])
-    wider = fit_data(
-        Data(data.y, np.hstack([data.x, powers]), data.intercept, data.weights, x_low, data.powers)
-    )
+    wider = widened(fit.data, Data(fit.data.y, np.column_stack([z * z, z * z * z]), intercept=False))
     if wider.rank <= fit.rank or not wider.df_residual:
         return None
     test = partial_f(fit, wider)

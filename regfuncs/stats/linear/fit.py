@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +10,10 @@ from numpy.typing import ArrayLike
 
 from ..distributions import f_upper_tail
 from ..double_double import AccurateProduct, Pair
-from ..solver.basis import Basis
 from ..solver.data import TEXT_ROUNDING, Data
 from ..solver.solve import solve
 
 
-@dataclass(frozen=True)
 class Fit:
     """Arrays by parameter have the intercept first, if there is one, and 0 for a column that was dropped.
 
@@ -24,40 +21,18 @@ class Fit:
     intercept they are taken about zero, as in Excel, R and statsmodels. What is undefined is NaN.
     """
 
-    data: Data
-    basis: Basis
-
-    @property
-    def observations(self) -> int:
-        return self.data.rows
-
-    @property
-    def rank(self) -> int:
-        return len(self.basis.kept)
-
-    @property
-    def df_regression(self) -> int:
-        return self.rank - self.data.intercept
-
-    @property
-    def df_residual(self) -> int:
-        return self.observations - self.rank
-
-    @property
-    def df_total(self) -> int:
-        return self.observations - self.data.intercept
-
-    @cached_property
-    def dropped(self) -> np.ndarray:
-        """Which parameters' columns are combinations of the others."""
-        dropped = np.ones(self.data.parameters, bool)
-        dropped[self.basis.kept] = False
-        return dropped
-
-    @cached_property
-    def coef(self) -> np.ndarray:
-        scale = self.basis.scale
-        return 0.0 - self.basis.residual.high[:-1] * scale[-1] / scale[:-1]
+    def __init__(self, data: Data) -> None:
+        self.data, self.basis = data, solve(data)
+        self.observations, self.rank = data.rows, len(self.basis.kept)
+        self.df_regression = self.rank - data.intercept
+        self.df_residual = data.rows - self.rank
+        self.df_total = data.rows - data.intercept
+        self.dropped = np.ones(data.parameters, bool)  # Whether each column is a combination of the others.
+        self.dropped[self.basis.kept] = False
+        self.unit = self.basis.scale[-1]  # A power of two near the size of y.
+        self.coef = 0.0 - self.basis.residual.high[:-1] * self.unit / self.basis.scale[:-1]
+        self.residual_norm = self.basis.residual_norm * self.unit
+        self.sigma = self.residual_norm / np.sqrt(self.df_residual)  # The standard error of the estimate.
 
     @property
     def coefficient_basis(self) -> np.ndarray:
@@ -68,10 +43,6 @@ class Fit:
     def coordinates(self) -> np.ndarray:
         """Each column of [1, X, y] along that orthonormal basis, whose first vector is the intercept's."""
         return self.basis.coordinates * self.basis.scale
-
-    @cached_property
-    def residual_norm(self) -> np.float64:
-        return self.basis.residual_norm * self.basis.scale[-1]
 
     @cached_property
     def spreads(self) -> np.ndarray:
@@ -86,18 +57,13 @@ class Fit:
     @property
     def rounding_norm(self) -> float:
         """The `residual_norm` that rounding the data alone could cause."""
-        return 2 * float(np.abs(self.basis.residual.high) @ self.data.rounding * self.basis.scale[-1])
+        return 2 * float(np.abs(self.basis.residual.high) @ self.data.rounding * self.unit)
 
     @cached_property
     def is_exact(self) -> bool:
         if self.basis.residual_norm > 2 * TEXT_ROUNDING * np.abs(self.basis.residual.high).sum():
             return False  # Without the cost of looking at how the data was rounded.
         return bool(self.residual_norm <= self.rounding_norm)
-
-    @cached_property
-    def sigma(self) -> float:
-        """The standard error of the estimate."""
-        return self.residual_norm / np.sqrt(self.df_residual)
 
     @property
     def fitted(self) -> np.ndarray:
@@ -154,7 +120,7 @@ class Fit:
         values = np.empty((2, 1, rows.rows))
         for span, block in self._products(coef, rows, lost_bits):
             values[:, :, span] = block
-        return Pair(*values[:, 0] * self.basis.scale[-1])
+        return Pair(*values[:, 0] * self.unit)
 
     def _products(self, left: Pair, rows: Data, lost_bits: float) -> Iterator[tuple[slice, Pair]]:
         product = AccurateProduct(left, lost_bits)
@@ -181,10 +147,6 @@ class Anova:
     @property
     def p_value(self) -> float:
         return f_upper_tail(self.f_statistic, self.df_regression, self.df_residual)
-
-
-def fit_data(data: Data) -> Fit:
-    return Fit(data, solve(data))
 
 
 def deviance(residual_norm: ArrayLike, observations: int) -> Any:

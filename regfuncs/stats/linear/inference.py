@@ -1,44 +1,38 @@
 """Standard errors, classical or robust, and the overall test that rests on them."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import RegfuncsError, counted
 from ..solver.data import Data
-from .fit import Anova, Fit
+from .fit import Fit
 
 CLASSICAL = "classical"
 NEWEY_WEST = "NW"
 
 
-@dataclass(frozen=True)
-class ErrorType:
+class ErrorType(NamedTuple):
     """`kind` is CLASSICAL, HC0 to HC3 or NEWEY_WEST."""
 
     kind: str = CLASSICAL
     lags: int | None = None
 
-    def lags_for(self, observations: int) -> int:
-        """Without a given number, Newey and West's (1994) rule."""
-        return math.floor(4 * (observations / 100) ** (2 / 9)) if self.lags is None else self.lags
 
-
-@dataclass(frozen=True)
 class Inference:
-    fit: Fit
-    error_type: ErrorType = ErrorType()
-
-    @property
-    def is_robust(self) -> bool:
-        return self.error_type.kind != CLASSICAL
+    def __init__(self, fit: Fit, error_type: ErrorType | None = None) -> None:
+        self.fit = fit
+        self.kind, self.lags = error_type or ErrorType()
+        self.is_robust = self.kind != CLASSICAL
+        if self.kind == NEWEY_WEST and self.lags is None:  # Newey and West's (1994) rule.
+            self.lags = math.floor(4 * (fit.observations / 100) ** (2 / 9))
 
     @cached_property
     def _meat(self) -> np.ndarray:
         """The covariance of y's coordinates in the fit's orthonormal basis, in units of sigma squared."""
-        fit, kind = self.fit, self.error_type.kind
+        fit, kind = self.fit, self.kind
         if not (self.is_robust and fit.residual_norm):
             return np.eye(fit.rank)
         residuals = fit.weighted_residuals / fit.sigma
@@ -53,8 +47,8 @@ class Inference:
                 )
             residuals /= (1 - fit.leverage) ** (0.5 if kind == "HC2" else 1)
         scores = fit.orthonormal * residuals[:, None]
-        if kind == NEWEY_WEST:
-            scores = _bartlett_sums(scores, self.error_type.lags_for(fit.observations))
+        if self.lags is not None:
+            scores = _bartlett_sums(scores, self.lags)
         return scores.T @ scores
 
     def spread(self, rows: np.ndarray) -> np.ndarray:
@@ -73,13 +67,11 @@ class Inference:
         return product / 2 + product.T / 2
 
     @property
-    def f_statistic(self) -> float:
-        """Wald's test that every slope is zero. With classical errors it is the ANOVA's F."""
+    def robust_f(self) -> float:
+        """Wald's test that every slope is zero."""
         fit, slopes = self.fit, slice(int(self.fit.data.intercept), None)
-        if not (self.is_robust and fit.residual_norm and fit.df_regression):
-            return Anova(fit).f_statistic
         variances, axes = np.linalg.eigh(self._meat[slopes, slopes])
-        if variances[0] <= 1e-12 * variances[-1]:
+        if not fit.df_regression or variances[0] <= 1e-12 * variances[-1]:
             return math.nan
         effects = fit.coordinates[slopes, -1] / fit.sigma @ axes
         return np.sum(effects**2 / variances) / fit.df_regression
@@ -105,6 +97,5 @@ def extrapolated(fit: Fit, new: Data, in_basis: np.ndarray) -> np.ndarray:
     outside |= np.square(in_basis).sum(axis=1) > (fit.leverage / fit.root_weights**2).max() * (1 + 1e-9)
     dropped = fit.dropped[fit.data.predictors]
     implied = in_basis @ fit.coordinates[:, fit.data.predictors][:, dropped]
-    return outside | (np.abs(implied - new.x[:, dropped]) > 1e-9 * np.abs(x[:, dropped]).max(axis=0)).any(
-        axis=1
-    )
+    tolerance = 1e-9 * np.abs(x[:, dropped]).max(axis=0)
+    return outside | (np.abs(implied - new.x[:, dropped]) > tolerance).any(axis=1)

@@ -36,5 +36,4 @@ def influence(fit: Fit) -> Influence:
 def press_norm(fit: Fit) -> float:
     """The root of PRESS, the sum of squared errors when each row is predicted from all the others."""
     errors = fit.weighted_residuals / np.where(fit.leverage < 1, 1 - fit.leverage, np.nan)
-    unit = fit.basis.scale[-1]
-    return np.linalg.norm(errors / unit) * unit
+    return np.linalg.norm(errors / fit.unit) * fit.unit

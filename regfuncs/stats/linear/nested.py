@@ -6,7 +6,7 @@ import numpy as np
 
 from ..distributions import f_upper_tail
 from ..solver.data import Data
-from .fit import Fit, fit_data
+from .fit import Fit
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class PartialF:
 def partial_f(reduced: Fit, full: Fit) -> PartialF:
     df = full.rank - reduced.rank
     # From the change in the residuals, since the difference of two sums of squares can cancel.
-    unit = full.basis.scale[-1]
-    extra_norm = np.linalg.norm((reduced.weighted_residuals - full.weighted_residuals) / unit) * unit
+    change = reduced.weighted_residuals - full.weighted_residuals
+    extra_norm = np.linalg.norm(change / full.unit) * full.unit
     f_statistic = np.nan if reduced.is_exact else (extra_norm / full.sigma) ** 2 / df
     return PartialF(df, extra_norm**2, f_statistic, f_upper_tail(f_statistic, df, full.df_residual))
 
@@ -31,11 +31,15 @@ def is_nested(reduced: Fit, full: Fit) -> bool:
     inner, outer = reduced.data, full.data
     if inner.intercept <= outer.intercept and all(_has_column(outer.x, column) for column in inner.x.T):
         return True
-    lows = [np.zeros_like(data.x) if data.x_low is None else data.x_low for data in (outer, inner)]
-    x_low = None if inner.x_low is None and outer.x_low is None else np.hstack(lows)
-    intercept = inner.intercept or outer.intercept
-    both = Data(outer.y, np.hstack([outer.x, inner.x]), intercept, outer.weights, x_low, outer.powers)
-    return fit_data(both).rank <= full.rank
+    return widened(outer, inner).rank <= full.rank
+
+
+def widened(data: Data, more: Data) -> Fit:
+    """The fit of `data` with the columns of `more` added."""
+    lows = [np.zeros_like(part.x) if part.x_low is None else part.x_low for part in (data, more)]
+    x_low = None if data.x_low is None and more.x_low is None else np.hstack(lows)
+    x, intercept = np.hstack([data.x, more.x]), data.intercept or more.intercept
+    return Fit(Data(data.y, x, intercept, data.weights, x_low, data.powers))
 
 
 def _has_column(x: np.ndarray, column: np.ndarray) -> bool:

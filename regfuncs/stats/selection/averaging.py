@@ -49,11 +49,8 @@ def average(fit: Fit, tree: SubsetTree, worst_bic: float) -> Average:
     mixture, intercept = _mixture(tree, tree.root, worst_bic), int(fit.data.intercept)
     mean, covariance = mixture.mean[:, 0], mixture.covariance[:, :, 0]
     inclusion, coef, stderr = np.zeros((3, fit.data.parameters))
-    places, spreads, y_spread = (
-        np.array(tree.column_order, int) + intercept,
-        tree.spreads[tree.column_order],
-        tree.spreads[-1],
-    )
+    places = np.array(tree.column_order, int) + intercept
+    spreads, y_spread = tree.spreads[tree.column_order], tree.spreads[-1]
     inclusion[places] = mixture.inclusion[:, 0]
     coef[places] = mean * y_spread / spreads
     stderr[places] = np.sqrt(covariance.diagonal()) * y_spread / spreads
@@ -61,9 +58,8 @@ def average(fit: Fit, tree: SubsetTree, worst_bic: float) -> Average:
         root_weight, means = fit.coordinates[0, 0], fit.coordinates[0] / fit.coordinates[0, 0]
         offsets = means[places] / spreads
         inclusion[0], coef[0] = 1.0, means[-1] - offsets @ mean * y_spread
-        stderr[0] = (
-            np.sqrt(mixture.error_variance[0] / root_weight**2 + offsets @ covariance @ offsets) * y_spread
-        )
+        variance = mixture.error_variance[0] / root_weight**2 + offsets @ covariance @ offsets
+        stderr[0] = np.sqrt(variance) * y_spread
     return Average(np.minimum(inclusion, 1), coef, stderr)
 
 
@@ -71,7 +67,7 @@ def _mixture(tree: SubsetTree, nodes: Nodes, worst_bic: float) -> _Mixture:
     count, columns = len(nodes), len(nodes.factors) - 1
     if tree.is_leaf(nodes):
         leaves = _Mixture.empty(0, count)
-        leaves.log_weight[:] = -tree.bic(nodes.residual_norms, nodes.parameters) / 2
+        leaves.log_weight[:] = -tree.bic(nodes) / 2
         leaves.error_variance[:] = nodes.residual_norms**2 / (tree.observations - nodes.parameters)
         return leaves
     children, places = tree.branch(nodes, worst_bic)

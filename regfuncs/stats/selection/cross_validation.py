@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..linear.fit import Fit, fit_data
+from ..linear.fit import Fit
 
 BATCH_CELLS = 2**18
 TRUSTED_GROWTH = 1e4
@@ -39,7 +39,7 @@ def _held_out_total(fit: Fit, held_out: np.ndarray) -> np.ndarray:
     """The sum of squares of y about its mean in each split, in units of the fit's scale for y."""
     weights = fit.root_weights**2
     # About one of the split's own values, so that equal values give exactly 0.
-    y = fit.data.y / fit.basis.scale[-1]
+    y = fit.data.y / fit.unit
     shifted = (y - y[held_out.argmax(axis=1), None]) * held_out
     total = np.square(shifted) @ weights - (shifted @ weights) ** 2 / (held_out @ weights)
     return np.where(total > 0, total, np.nan)
@@ -49,8 +49,8 @@ class _Scorer:
     """Works in the orthonormal basis of the whole fit, and on its residuals, where a split is well conditioned."""
 
     def __init__(self, fit: Fit) -> None:
-        self.fit, self.unit = fit, fit.basis.scale[-1]
-        self.columns = np.column_stack([fit.orthonormal, fit.weighted_residuals / self.unit])
+        self.fit = fit
+        self.columns = np.column_stack([fit.orthonormal, fit.weighted_residuals / fit.unit])
         self.whole = self.columns.T @ self.columns
         sparse = np.flatnonzero((fit.data.x == 0).any(axis=0) & ~fit.dropped[fit.data.predictors])
         self.nonzero = (fit.data.x[:, sparse] != 0).astype(float)
@@ -93,6 +93,6 @@ class _Scorer:
 
     def _refitted(self, held_out: np.ndarray) -> tuple[float, bool]:
         """Where the training rows are close to collinear, the solver decides which column to drop."""
-        refit, test = fit_data(self.fit.data.take(~held_out)), self.fit.data.take(held_out)
-        errors = (test.y - refit.predict(test)) * self.fit.root_weights[held_out] / self.unit
+        refit, test = Fit(self.fit.data.take(~held_out)), self.fit.data.take(held_out)
+        errors = (test.y - refit.predict(test)) * self.fit.root_weights[held_out] / self.fit.unit
         return errors @ errors, refit.rank < self.fit.rank

@@ -72,8 +72,8 @@ class SubsetTree:
         factor = _triangle(columns[:, [*self.column_order, -1]])
         self.root = Nodes(0, factor[:, :, None], np.zeros(1, np.int64), np.full(1, int(data.intercept)))
 
-    def bic(self, residual_norms: np.ndarray, parameters: np.ndarray) -> np.ndarray:
-        return bic(np.maximum(residual_norms, self.exact_norm), self.observations, parameters)
+    def bic(self, nodes: Nodes) -> np.ndarray:
+        return bic(np.maximum(nodes.residual_norms, self.exact_norm), self.observations, nodes.parameters)
 
     def is_leaf(self, nodes: Nodes) -> bool:
         return nodes.level == len(self.order)
@@ -90,9 +90,8 @@ class SubsetTree:
             [nodes.factors[width:, width:], _without_first(nodes.factors, width)], axis=-1
         )
         masks = np.concatenate([nodes.masks | 1 << term, nodes.masks])
-        children = Nodes(
-            nodes.level + 1, factors, masks, np.append(nodes.parameters + width, nodes.parameters)
-        )
+        parameters = np.append(nodes.parameters + width, nodes.parameters)
+        children = Nodes(nodes.level + 1, factors, masks, parameters)
 
         # The largest residual norm that each number of parameters could afford; -1 where none would do.
         sizes = np.arange(self.root.parameters[0] + len(self.column_order) + 2)

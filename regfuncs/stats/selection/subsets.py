@@ -8,9 +8,8 @@ import numpy as np
 from .subset_tree import Nodes, SubsetTree
 
 EXACT_TERMS = 24
-FEWEST_COVERED = (
-    100  # Past EXACT_TERMS, probabilities are shares among at least this many of the best subsets.
-)
+# Past EXACT_TERMS, probabilities are shares among at least this many of the best subsets.
+FEWEST_COVERED = 100
 SLACK = 1e-7  # For rounding, when a bound is compared with a BIC.
 
 
@@ -18,17 +17,12 @@ SLACK = 1e-7  # For rounding, when a bound is compared with a BIC.
 class Search:
     """The best subsets, best first."""
 
-    masks: np.ndarray
+    subsets: list[list[int]]  # The terms in each.
     parameters: np.ndarray
     residual_norms: np.ndarray
     probabilities: np.ndarray
     covered: int | None  # How many subsets share the probability; None for all.
     worst_bic: float  # On the tree's scale: no subset above it counts.
-
-    @property
-    def subsets(self) -> list[list[int]]:
-        """The terms in each."""
-        return [[t for t in range(mask.bit_length()) if mask >> t & 1] for mask in self.masks.tolist()]
 
 
 def search(tree: SubsetTree, top: int) -> Search:
@@ -38,7 +32,7 @@ def search(tree: SubsetTree, top: int) -> Search:
     negligible = 2 * (40 + len(tree.order) * math.log(2)) if is_exact else 0.0
 
     def worst_of_use(leaves: Nodes) -> float:
-        scores = _scores(tree, leaves)
+        scores = tree.bic(leaves)
         return max(scores.max(), scores.min() + negligible) + SLACK if len(leaves) >= wanted else math.inf
 
     worst_bic = worst_of_use(_good_guesses(tree, wanted))
@@ -48,22 +42,23 @@ def search(tree: SubsetTree, top: int) -> Search:
         if not tree.is_leaf(nodes):
             stack += tree.branch(nodes, worst_bic)[0].batches()
             continue
-        scores = _scores(tree, nodes)
+        scores = tree.bic(nodes)
         log_total = np.logaddexp(
             log_total, np.log(np.exp((scores.min() - scores) / 2).sum()) - scores.min() / 2
         )
         if best is not None and len(best) == wanted:
-            nodes = nodes.take(np.flatnonzero(scores <= _scores(tree, best).max()))
+            nodes = nodes.take(np.flatnonzero(scores <= tree.bic(best).max()))
         best = _lowest(tree, nodes if best is None else _joined(best, nodes), wanted)
         worst_bic = min(worst_bic, worst_of_use(best))
     assert best is not None  # The subset with no terms is always allowed.
 
-    scores = _scores(tree, best)
+    scores = tree.bic(best)
     order = np.lexsort((best.masks, scores))[:top]
     shares = np.exp(-scores / 2 - log_total) if is_exact else posterior(scores)
     norms = np.maximum(best.residual_norms, tree.exact_norm) * tree.spreads[-1]
     covered = None if is_exact or len(best) < wanted else wanted
-    return Search(best.masks[order], best.parameters[order], norms[order], shares[order], covered, worst_bic)
+    subsets = [[t for t in range(mask.bit_length()) if mask >> t & 1] for mask in best.masks[order].tolist()]
+    return Search(subsets, best.parameters[order], norms[order], shares[order], covered, worst_bic)
 
 
 def posterior(bics: np.ndarray) -> np.ndarray:
@@ -72,12 +67,8 @@ def posterior(bics: np.ndarray) -> np.ndarray:
     return weights / weights.sum()
 
 
-def _scores(tree: SubsetTree, nodes: Nodes) -> np.ndarray:
-    return tree.bic(nodes.residual_norms, nodes.parameters)
-
-
 def _lowest(tree: SubsetTree, nodes: Nodes, count: int) -> Nodes:
-    return nodes if len(nodes) <= count else nodes.take(np.argpartition(_scores(tree, nodes), count)[:count])
+    return nodes if len(nodes) <= count else nodes.take(np.argpartition(tree.bic(nodes), count)[:count])
 
 
 def _joined(a: Nodes, b: Nodes) -> Nodes:

@@ -7,8 +7,8 @@ from regfuncs.models import linear
 
 
 def test_formulas_on_one_model_share_a_fit_until_a_cell_changes(monkeypatch):
-    fits, fit_data = [], linear.fit_data
-    monkeypatch.setattr(linear, "fit_data", lambda data: fits.append(data) or fit_data(data))
+    fits, fit = [], linear.Fit
+    monkeypatch.setattr(linear, "Fit", lambda data: fits.append(data) or fit(data))
     y, x = [[1.0], [5.0], [2.0], [9.0]], [[0.0], [1.0], [2.0], [4.0]]
     for statistic in ("R Square", "F", "BIC") * 20:
         call("REGVALUE", y, x, statistic)
