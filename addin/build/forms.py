@@ -35,7 +35,6 @@ class Control:
     width: float
     height: float
     caption: str
-    setup: tuple[str, ...]  # Statements inside `With control`.
 
 
 @dataclass
@@ -43,6 +42,7 @@ class Form:
     name: str
     caption: str
     controls: list[Control] = field(default_factory=list)
+    setup: list[str] = field(default_factory=list)
     handlers: dict[str, str] = field(default_factory=dict)
     width: float = 2 * PANE + 4 * MARGIN
     height: float = 0
@@ -50,19 +50,9 @@ class Form:
     _top: float = MARGIN
 
     def code(self) -> str:
-        setup = [
-            line
-            for control in self.controls
-            if control.setup
-            for line in (
-                f'With Me.Controls("{control.name}")',
-                *(f"    {statement}" for statement in control.setup),
-                "End With",
-            )
-        ]
         return module(
             "Public Action As String\nPublic KnownPlaces As String\nPublic ColumnReferences As Collection",
-            procedure("Private Sub UserForm_Initialize()", *setup),
+            procedure("Private Sub UserForm_Initialize()", *self.setup),
             procedure(
                 "Private Sub UserForm_QueryClose(Cancel As Integer, CloseMode As Integer)",
                 "If CloseMode = vbFormControlMenu Then",
@@ -85,8 +75,9 @@ class Form:
     ) -> None:
         drop = 3 if kind == "Label" else 0  # Lines a label's text up with that of the box beside it.
         self.controls.append(
-            Control(kind, name, self._left + indent, self._top + drop, width, height - drop, caption, setup)
+            Control(kind, name, self._left + indent, self._top + drop, width, height - drop, caption)
         )
+        self.setup += [f'Me.Controls("{name}"){statement}' for statement in setup]
 
     def next_line(self, height: float = LINE) -> None:
         self._top += height + GAP

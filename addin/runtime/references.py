@@ -1,10 +1,11 @@
 """Rectangles on a user's sheets, and how formulas spell them."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from xlsxwriter.utility import xl_col_to_name
+from xlsxwriter.utility import xl_range_abs
 
 from regfuncs.limits import SHEET_ROWS
 
@@ -32,11 +33,8 @@ class Place:
 
     @property
     def address(self) -> str:
-        left, right = xl_col_to_name(self.columns[0] - 1), xl_col_to_name(self.columns[-1] - 1)
-        if self.height == SHEET_ROWS:
-            return f"${left}:${right}"
-        corner = f"${left}${self.row}"
-        return corner if self.height == self.width == 1 else f"{corner}:${right}${self.rows[-1]}"
+        cells = xl_range_abs(self.row - 1, self.column - 1, self.rows[-1] - 1, self.columns[-1] - 1)
+        return re.sub(r"\$\d+", "", cells) if self.height == SHEET_ROWS else cells
 
     def prefix(self, seen_from: str) -> str:
         """What precedes the address in a formula of the workbook `seen_from`."""

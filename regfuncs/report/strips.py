@@ -39,8 +39,6 @@ def block_strips(block: Block) -> Iterator[Strip]:
         whole = Strip(block.row + first, block.column + j, body, style)
         if is_short and (is_text or (named and (block.marks or _has_fractions(body)))):
             yield from _style_each(whole, block)
-        elif is_text:
-            yield whole._replace(pixels=_text_width(body))
         else:
             yield _style_all(whole, types, block.mark(first, j))
         if block.header:
@@ -98,7 +96,8 @@ def _style_all(column: Strip, types: set[type], mark: type | None) -> Strip:
     """A column of data has one format, chosen for its typical value."""
     cells, numeric = column.cells, types <= {float, int}
     numbers = cells if numeric else [cell for cell in cells if type(cell) in (float, int)]
-    text = 0 if numeric else _text_width([cell for cell in cells if type(cell) not in (float, int)])
+    others = [] if numeric else [str(cell) for cell in cells if type(cell) not in (float, int)]
+    text = min(text_pixels(max(others, key=len, default=""), "table") + PADDING, WIDEST_TEXT)
     sizes = np.abs(np.array(numbers, dtype=float))
     largest = sizes.max(initial=0.0)
     if not mark and largest < 1e15 and not np.any(sizes % 1):
@@ -110,8 +109,3 @@ def _style_all(column: Strip, types: set[type], mark: type | None) -> Strip:
         code, places = number_format(float(np.median(sizes[sizes > 0])) if largest else 0.0, mark)
     pixels = max(text, number_pixels(largest, code, places))
     return column._replace(style=column.style._replace(number_format=code), pixels=pixels)
-
-
-def _text_width(cells: Sequence[Cell]) -> int:
-    longest = max(map(str, cells), key=len, default="")
-    return min(text_pixels(longest, "table") + PADDING, WIDEST_TEXT)
