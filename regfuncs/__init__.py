@@ -1,7 +1,8 @@
 """Regression and the rest of the Analysis ToolPak, for Excel and for Python."""
 
 from .api import Regression, fit
-from .cells.values import Areas, CellError
+from .cells.grids import Areas
+from .cells.values import CellError
 from .errors import RegfuncsError
 from .functions import call, evaluate
 from .output.tables import Table

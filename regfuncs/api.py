@@ -8,12 +8,11 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from .cells.columns import Frame
-from .cells.objects import assumed_finite
-from .cells.ranges import as_range
+from .cells.objects import as_range, assumed_finite
 from .errors import RegfuncsError
 from .functions.arguments import Confidence, read_as
-from .functions.options import ErrorOptions, StandardErrors
+from .functions.catalogue import read_options
+from .functions.options import ErrorOptions
 from .functions.regression.checks import check_table
 from .functions.regression.coefficients import coefficient_table
 from .functions.regression.prediction import prediction_table
@@ -104,21 +103,26 @@ def fit(
     *,
     include: Any = None,
     se_type: str | None = None,
+    missing: Any = None,
 ) -> Regression:
     """Fit `y` on the columns of `X`, or model text on the table `X`, by least squares.
 
-    Rows with a missing value are left out, and columns of words become dummies. Large float arrays are not
+    Rows with a missing value are left out, and columns of words become dummies. No row of plain arrays or lists is
+    taken for a total. Large float arrays are not
     copied, so do not change them while the result is in use. A refusal is raised as RegfuncsError.
     """
-    options = ErrorOptions(
-        bool(intercept),
-        weights=None if weights is None else as_range(weights, "weights"),
-        include=None if include is None else as_range(include, "include"),
-        se_type=None if se_type is None else read_as(StandardErrors, se_type, "se_type"),
-    )
+    given = {
+        "const": bool(intercept),
+        "weights": weights,
+        "include": include,
+        "se_type": se_type,
+        "missing": missing,
+    }
+    options = read_options(ErrorOptions, given)
     response = as_range(y, "y")
     # Looking for gaps takes a tenth as long as a large fit, and the solver refuses any that it meets.
-    if isinstance(response, Frame) and (unchecked := assumed_finite(X)) is not X:
+    if not response.rows and (unchecked := assumed_finite(X)):
         with suppress(RegfuncsError):
-            return Regression(options.model(response, unchecked))
-    return Regression(options.model(response, as_range(X, "x")))
+            return Regression(options.fit(options.design(response, unchecked, totals=False)))
+    are_plain = all(isinstance(one, np.ndarray | list | tuple | range) for one in (y, X))
+    return Regression(options.fit(options.design(response, as_range(X, "x"), totals=not are_plain)))

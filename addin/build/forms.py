@@ -22,7 +22,7 @@ BUTTON = 66
 LIST_HEIGHT = 84
 
 _KINDS = {"flag": "CheckBox", "option": "OptionButton", "choice": "ComboBox"}
-_ABOUT_THE_DATA = ("labels", "row_labels", "by_rows")
+_ABOUT_THE_DATA = ("labels", "row_labels", "by_rows", "by", "missing")
 _DROP_DOWN_LIST = ".Style = fmStyleDropDownList"
 
 

@@ -24,6 +24,8 @@ class Field:
     required: bool = False
     choices: Mapping[str, Any] = field(default_factory=dict)
     inverted: bool = False  # Ticked means FALSE.
+    takes_label: bool = False
+    is_data: bool = False  # Whether it is a range of observations, of which hidden rows can be left out.
 
     @property
     def control(self) -> str:
@@ -37,7 +39,7 @@ class Field:
         if self.kind == "choice":
             keys = [key for key, value in self.choices.items() if value == self.default]
             return (keys or list(self.choices))[0]
-        return "" if self.default is None else str(self.default).removesuffix(".0")
+        return str(self.default).removesuffix(".0") if isinstance(self.default, str | int | float) else ""
 
     def read(self, entry: Any, decimal_mark: str) -> Any:
         """The argument for an entry that is no range, or None to omit it."""
@@ -94,4 +96,15 @@ def _field(parameter: Parameter) -> Field:
             kind, choices = "choice", _DETECTED
         elif kind == "choice":
             choices = {AUTOMATIC: None, **choices}
-    return Field(name, kind, argument.label, argument.help, default, parameter.required, choices)
+    is_data = kind == "range" and (parameter.required or not argument.is_setting)
+    return Field(
+        name,
+        kind,
+        argument.label,
+        argument.help,
+        default,
+        parameter.required,
+        choices,
+        takes_label=argument.takes_label,
+        is_data=is_data,
+    )

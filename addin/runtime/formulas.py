@@ -5,6 +5,7 @@ from typing import Any
 from regfuncs.errors import RegfuncsError
 from regfuncs.functions import FUNCTIONS
 from regfuncs.functions.arguments import Parameter
+from regfuncs.functions.by_name import OPTIONS
 
 from .jobs import Job
 from .references import spell
@@ -18,13 +19,19 @@ def formula(name: str, job: Job, book: str, *, spills: bool) -> str:
     """In English syntax, which Range.Formula2 and FormulaArray take whatever Excel's language."""
     values = {**job.arguments, **job.tool.fixed}
     arguments = []
-    for parameter in FUNCTIONS[name].parameters:
+    function = FUNCTIONS[name]
+    for parameter in function.slots:
         if parameter.name in job.sources:
             areas = spell(job.sources[parameter.name], book)
             arguments.append(areas[0] if len(areas) == 1 else f"({','.join(areas)})")
         else:
             arguments.append(_constant(parameter, values.get(parameter.name)))
-    text = f"={name}({','.join(arguments).rstrip(',')})"
+    listed = ",".join(arguments).rstrip(",")
+    named = {p.name: values[p.name] for p in function.parameters if p.argument.by_name and values.get(p.name)}
+    if named:
+        pairs = (f'{key}="{value}"' if ";" in value else f"{key}={value}" for key, value in named.items())
+        listed += "," + _constant(OPTIONS, "; ".join(pairs))
+    text = f"={name}({listed})"
     if len(text) > (longest := LONGEST_FORMULA if spills else LONGEST_ARRAY_FORMULA):
         raise RegfuncsError(
             f"The live formula has {len(text):,} characters, and this Excel takes only {longest:,}. "

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 from typing import Any
 
-from regfuncs.cells.ranges import COMPANIONS
 from regfuncs.errors import RegfuncsError, quote
 from regfuncs.functions.catalogue import OUTPUT, Macro, Tool
 
@@ -45,7 +44,7 @@ def dialog_job(tool: Tool, entries: Mapping[str, Entry], book: str, decimal_mark
     def value(entry: Field) -> Any:
         return entry.read(entries[entry.control].value, decimal_mark) if entry.control in entries else None
 
-    boxes = fields.argument_fields(tool)
+    boxes = [box for box in fields.argument_fields(tool) if box.control in entries]
     ranges = {box.name: entries[box.control].areas for box in boxes if _is_range(box, entries[box.control])}
     values = {box.name: value(box) for box in boxes if box.name not in ranges}
     for box in boxes:
@@ -111,14 +110,14 @@ def _macro_output(macro: Macro, entry: Entry) -> Place | str | None:
 
 def _is_range(box: Field, entry: Entry) -> bool:
     """Excel takes a column's label such as w1 for a cell, and a blank one would pass for no weights."""
-    return bool(entry.areas) and not (box.name in COMPANIONS and _LIKE_A_CELL.fullmatch(entry.value))
+    return bool(entry.areas) and not (box.takes_label and _LIKE_A_CELL.fullmatch(entry.value))
 
 
 def _check_entry(box: Field, value: Any) -> None:
     if value is None and box.required:
         raise RegfuncsError(f"{box.label} is empty. {box.help}")
     # Model text may stand for y, and a column's name for weights or a filter.
-    if box.kind == "range" and value and not (box.name in COMPANIONS or "~" in value):
+    if box.kind == "range" and value and not (box.takes_label or "~" in value):
         raise RegfuncsError(
             f"{box.label} is {quote(value)}, which is not a range of this workbook. "
             "Type one such as A1:A20, or select it with the button beside the box."
@@ -139,7 +138,7 @@ def _grids(parts: Mapping[str, list[Part]]) -> dict[str, Any]:
 
 def _visible_parts(ranges: Mapping[str, Sequence[Area]], boxes: Sequence[Field]) -> dict[str, list[Part]]:
     """Hidden rows leave the data. Other ranges, such as bins that lie beside it, stay whole."""
-    data = [box for box in boxes if box.name in ranges and (box.required or box.name in COMPANIONS)]
+    data = [box for box in boxes if box.name in ranges and box.is_data]
     areas = [area for box in data for area in ranges[box.name]]
     if not all(area.shown for area in areas):
         raise RegfuncsError("Every row of a range is hidden. Show some, or untick Visible rows only.")
@@ -150,7 +149,10 @@ def _visible_parts(ranges: Mapping[str, Sequence[Area]], boxes: Sequence[Field])
                 "would no longer pair up. Select the same rows for both, or untick Visible rows only."
             )
     visible = {
-        box.name: [Part.unpack([area.part.rows[i] for i in area.shown or ()]) for area in ranges[box.name]]
+        box.name: [
+            replace(Part.unpack([area.part.rows[i] for i in area.shown or ()]), corner=area.part.corner)
+            for area in ranges[box.name]
+        ]
         for box in data
     }
     return _all_parts(ranges) | visible

@@ -34,7 +34,7 @@ def suggest(tool: Tool, selection: Area, region: Area, book: str) -> list[Step]:
     if has_column_list(tool):
         pointed_at = [column for column in measured if column.place.column == selection.place.column]
         return _column_list(table, columns, (pointed_at or measured or columns)[0], book)
-    boxes = [entry.control for entry in argument_fields(tool) if entry.kind == "range" and entry.required]
+    boxes = [entry.control for entry in argument_fields(tool) if entry.is_data and not entry.takes_label]
     places = [table] if len(boxes) == 1 else [column.place for column in measured]
     return [
         Step("enter", spell([place], book)[0], control=box) for box, place in zip(boxes, places, strict=False)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from regfuncs.cells.values import Areas, Cell, CellError, Grid
+from regfuncs.cells.grids import Areas, Grid, Range
+from regfuncs.cells.values import Cell, CellError
 
 ERROR_BASE = -0x7FF60000  # COM holds CVErr(n) as 0x800A0000 + n, signed.
 ERROR_NUMBERS = {
@@ -41,24 +42,32 @@ class Part:
     rows: Sequence[Sequence[Any]]
     height: int
     width: int
+    corner: tuple[int, int] | None = None  # Its first row and column, if it is on a sheet.
 
     @classmethod
-    def unpack(cls, values: Any, height: float = 0, width: float = 0) -> "Part":
+    def unpack(
+        cls, values: Any, height: float = 0, width: float = 0, row: float = 0, column: float = 0
+    ) -> "Part":
         """`values` is a cell, a row (as which Excel passes {1,2,3}) or rows. A size of 0 means theirs."""
         if not isinstance(values, tuple | list):
             values = (values,)
         if not (values and isinstance(values[0], tuple | list)):
             values = (values or (None,),)
-        return cls(values, int(height) or len(values), int(width) or len(values[0]))
+        return cls(
+            values,
+            int(height) or len(values),
+            int(width) or len(values[0]),
+            (int(row), int(column)) if row else None,
+        )
 
 
-def read_arguments(packed: Iterable[Any], *, keep_blank: bool = False) -> list[Grid | Areas | None]:
+def read_arguments(packed: Iterable[Any], *, keep_blank: bool = False) -> list[Range | None]:
     """What VBA's `Packed` made of each argument: None if omitted, or else a list of its areas."""
     arguments = [[Part.unpack(*area) for area in areas or ()] for areas in packed]
     return join_parts(arguments, keep_blank=keep_blank)
 
 
-def join_parts(arguments: Sequence[Sequence[Part]], *, keep_blank: bool = False) -> list[Grid | Areas | None]:
+def join_parts(arguments: Sequence[Sequence[Part]], *, keep_blank: bool = False) -> list[Range | None]:
     """The ranges of one call. With `keep_blank`, one that ended in unused cells still ends in a blank."""
     sizes = _shortened([part for parts in arguments for part in parts], int(keep_blank))
     ranges = [[_grid(part, sizes[part.height], sizes[part.width]) for part in parts] for parts in arguments]
@@ -102,10 +111,13 @@ def _grid(part: Part, height: int, width: int) -> Grid:
         rows = [(*row, *blanks) for row in rows]
     if height > len(rows):
         rows = [*rows, *[(None,) * width] * (height - len(rows))]
-    grid = Grid(rows)
+    grid = Grid(rows, part.corner)
     if grid.types <= _PLAIN:
         return grid
-    return Grid([row if _PLAIN.issuperset(map(type, row)) else tuple(map(_incoming, row)) for row in rows])
+    return Grid(
+        [row if _PLAIN.issuperset(map(type, row)) else tuple(map(_incoming, row)) for row in rows],
+        part.corner,
+    )
 
 
 def _incoming(value: Any) -> Cell:

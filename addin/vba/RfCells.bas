@@ -6,7 +6,7 @@ Option Private Module
 ' A larger area is read only as far as its sheet is used.
 Private Const READ_WHOLE_CELLS As Double = 10000
 
-' Empty for an omitted argument. Otherwise an array of areas, each Array(values, height, width).
+' Empty for an omitted argument. Otherwise an array of areas, each Array(values, height, width, row, column).
 Public Function Packed(Optional ByVal argument As Variant) As Variant
     If IsMissing(argument) Then
         Packed = Empty
@@ -28,7 +28,7 @@ End Function
 
 Public Function PackedArea(ByVal area As Object) As Variant
     ' Value would round currency to four places.
-    PackedArea = Array(UsedPart(area).Value2, area.Rows.Count, area.Columns.Count)
+    PackedArea = Array(UsedPart(area).Value2, area.Rows.Count, area.Columns.Count, area.Row, area.Column)
 End Function
 
 Public Function UsedPart(ByVal area As Object) As Object

@@ -1,98 +1,135 @@
-"""Rows of cells become one array of numbers, at the cost of about one pass."""
+"""What is given for an argument, before it is read: a rectangle of cells, or several."""
 
-import math
-import struct
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from functools import reduce
-from itertools import starmap
-from operator import iconcat
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .names import tidy
-from .values import NA, Grid
+from ..errors import RegfuncsError, counted
+from .columns import Frame
+from .labels import is_word
+from .packing import only_numbers
+from .parsing import range_place, read_columns
+from .text import Conventions
+from .values import Rows, is_blank
 
-Rows: TypeAlias = Sequence[Sequence[Any]]
+# What areas of different heights are. "rows": more rows of one table, unless they lie in different columns.
+# "samples": separate samples, unless they lie in the same columns. "groups": always separate. "pool": never.
+AreaRule: TypeAlias = Literal["rows", "samples", "groups", "pool"]
 
-NUMBER_TYPES = frozenset({float, int, bool, np.float64})
 _CHUNK = 1024
 
 
-def plain_numbers(grid: Grid) -> np.ndarray | None:
-    """The rows x columns array of a grid whose every cell is a finite number, and not TRUE or FALSE."""
-    try:
-        packed = bytearray().join(_packed(chunk, grid.width) for chunk in _chunks(grid.rows))
-    except (struct.error, OverflowError):
+class Range:
+    """Cells, an array, a pandas object or some columns of a file. `ranges.read_ranges` reads them all."""
+
+    height: int
+    width: int
+    labelled: bool | None = None  # None where only the cells can tell.
+    rows: Rows = ()  # The cells, where they may hold labels, blank rows or model text.
+    index: Any = None  # That of a pandas object.
+
+    def arranged(self, name: str, *, by_rows: bool, areas: AreaRule = "rows") -> "Range":
+        """One block with its variables in columns."""
+        raise NotImplementedError
+
+    def read(self, name: str, start: int, height: int, conventions: Conventions) -> Frame:
+        """`height` rows of data from row `start`. The row before that, if there is one, holds the labels."""
+        raise NotImplementedError
+
+    def numbers(self) -> np.ndarray | None:
+        """All the values, if each is a plain number."""
         return None
-    numbers = np.frombuffer(packed).reshape(grid.height, grid.width)
-    # Only a row that holds a 0 or a 1 can hold TRUE or FALSE, so the others' types need no scan.
-    suspects = np.unique(np.flatnonzero((numbers == 0) | (numbers == 1)) // grid.width).tolist()
-    types = grid.types if 2 * len(suspects) > grid.height else Grid([grid.rows[i] for i in suspects]).types
-    return numbers if np.isfinite(numbers).all() and types.isdisjoint((bool, np.bool_)) else None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.height, self.width
+
+    @property
+    def cell(self) -> Any:
+        """The value of a range of one cell, or else None."""
+        return self.rows[0][0] if self.is_one_cell else None
+
+    @property
+    def is_one_cell(self) -> bool:
+        return len(self.rows) == self.width == 1
+
+    @property
+    def content(self) -> Any:
+        """All that decides how it is read, or None if that is shared with the caller and so may change."""
+        return None
 
 
-def split_numbers(rows: Rows, width: int) -> tuple[np.ndarray, set[int]]:
-    """The numbers as an array with NaN for blanks, and the columns that need a closer look.
+class Grid(Range):
+    """A rectangle of cells, as rows, which are not copied. `corner` is its first row and column on a sheet."""
 
-    Those columns hold nothing of use in the array. `struct` is the quickest converter that refuses text,
-    so the cells' types need no pass of their own.
-    """
-    others = {j for j, cell in enumerate(rows[0] if rows else ()) if type(cell) not in NUMBER_TYPES}
-    pack = _packer(width, others)
-    packed = bytearray()
-    blanks = [0] * width
+    def __init__(self, rows: Rows, corner: tuple[int, int] | None = None, *, turned: bool = False) -> None:
+        self.rows, self.corner, self.turned = rows, corner, turned
+        self.height = len(rows)
+        self.width = len(rows[0]) if self.height else 0
 
-    def with_gaps_filled(row: Sequence[Any]) -> list[Any]:
-        filled = list(row)
-        for j in [j for j, cell in enumerate(row) if type(cell) is not float and j not in others]:
-            if row[j] is None or (type(row[j]) is str and not row[j]) or row[j] is NA:
-                filled[j] = math.nan
-                blanks[j] += 1
-                if blanks[j] > len(rows) / 16 + 16:  # Cheaper by now to take the column as a whole.
-                    others.add(j)
-            elif type(row[j]) not in NUMBER_TYPES or abs(row[j]) > 1e308:
-                others.add(j)
-        return filled
+    @cached_property
+    def types(self) -> frozenset[type]:
+        return frozenset(map(type, chain.from_iterable(self.rows)))
 
-    for chunk in _chunks(rows):
-        with suppress(struct.error, OverflowError):
-            packed += b"".join(starmap(pack, chunk)) if others else _packed(chunk, width)
-            continue
-        for row in chunk:
-            try:
-                packed += pack(*row)
-            except (struct.error, OverflowError):
-                before, filled = len(others), with_gaps_filled(row)
-                if len(others) > before:
-                    pack = _packer(width, others)
-                packed += pack(*filled)
-    numbers = np.frombuffer(packed).reshape(len(rows), width)
-    if np.count_nonzero(np.isinf(numbers)):
-        others.update(np.flatnonzero(np.isinf(numbers).any(axis=0)).tolist())
-    return numbers, others
+    @property
+    def content(self) -> Any:
+        return self.rows, self.corner
+
+    def arranged(self, name: str, *, by_rows: bool, areas: AreaRule = "rows") -> "Grid":
+        if not by_rows:
+            return self
+        return Grid(list(zip(*self.rows, strict=True)), self.corner and self.corner[::-1], turned=True)
+
+    def read(self, name: str, start: int, height: int, conventions: Conventions) -> Frame:
+        header = self.rows[start - 1] if 0 < start <= self.height else [None] * self.width
+        place = range_place(name, start + 1, self.turned)
+        frame = read_columns(self.rows[start : start + height], header, place, conventions)
+        return replace(frame, labelled=start > 0, first_row=start + 1, by_rows=self.turned)
+
+    def numbers(self) -> np.ndarray | None:
+        return only_numbers(self.rows, self.width)
 
 
-def _chunks(rows: Rows) -> Iterator[Rows]:
-    return (rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK))
+class Areas(Range):
+    """A reference of several areas, such as `(B1:B50,D1:D50)`. Each area is a Grid or a sequence of rows."""
 
+    def __init__(self, *areas: Grid | Rows) -> None:
+        self.grids = tuple(area if isinstance(area, Grid) else Grid(area) for area in areas)
+        self.height, self.width = self.grids[0].height, self.grids[0].width
 
-def _packed(rows: Rows, width: int) -> bytes:
-    if width > 8:
-        return b"".join(starmap(struct.Struct(f"{width}d").pack, rows))
-    cells: list[Any] = reduce(iconcat, rows, [])  # For short rows, a call for each would cost the most.
-    return struct.pack(f"{len(rows) * width}d", *cells)
+    @property
+    def content(self) -> Any:
+        return [grid.content for grid in self.grids]
 
-
-def _packer(width: int, skipped: set[int]) -> Any:
-    # "?" takes any object, and "7x" pads it to the size of a float.
-    layout = "".join("?7x" if j in skipped else "d" for j in range(width)) if skipped else f"{width}d"
-    return struct.Struct(layout).pack
-
-
-def is_blank(cell: Any) -> bool:
-    return cell is None or (isinstance(cell, str) and not tidy(cell))
+    def arranged(self, name: str, *, by_rows: bool, areas: AreaRule = "rows") -> Grid:
+        grids = [grid.arranged(name, by_rows=by_rows) for grid in self.grids]
+        shortest, longest = min(grid.height for grid in grids), max(grid.height for grid in grids)
+        used = [used_height(grid.rows) for grid in grids]
+        is_level = max(used) <= shortest
+        columns = {grid.corner and grid.corner[1] for grid in grids}  # None where their places are not known.
+        joins = {
+            "rows": len(columns) == 1,
+            "samples": len(columns) == 1 and None not in columns,
+            "pool": True,
+        }
+        can_join = len({grid.width for grid in grids}) == 1 and not _have_own_labels(grids)
+        if not is_level and can_join and joins.get(areas):
+            return Grid([row for grid in grids for row in grid.rows], turned=by_rows)
+        if not is_level and areas == "rows":
+            unit = "column" if by_rows else "row"
+            raise RegfuncsError(
+                f"One area of {name} has {counted(shortest, unit)} but another has {longest:,}. "
+                f"Select the same {unit}s in each.",
+                "#REF!",
+            )
+        padded = [chain(grid.rows, [(None,) * grid.width] * (max(used) - grid.height)) for grid in grids]
+        rows = [tuple(chain.from_iterable(parts)) for parts in islice(zip(*padded, strict=False), max(used))]
+        blank = (None,) * sum(grid.width for grid in grids)
+        return Grid(rows + [blank] * (shortest - len(rows)), turned=by_rows)
 
 
 def is_blank_row(row: Sequence[Any]) -> bool:
@@ -112,5 +149,9 @@ def used_height(rows: Rows) -> int:
     return end
 
 
-def transposed(grid: Grid) -> Grid:
-    return Grid(list(zip(*grid.rows, strict=True)))
+def _have_own_labels(areas: Sequence[Grid]) -> bool:
+    """Whether each area starts with words over numbers, and so is no continuation of the one before."""
+    return all(
+        area.height > 1 and all(map(is_word, area.rows[0])) and not all(map(is_word, area.rows[1]))
+        for area in areas
+    )

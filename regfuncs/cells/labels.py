@@ -1,40 +1,60 @@
 """Whether the first row holds labels or data."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import RegfuncsError, quote
-from .grids import NUMBER_TYPES, Rows
+from .contents import SLIP, Kind, kind_of, sort_cells
 from .names import name_key
-from .survey import as_number, spelled, survey
-from .text import MISSING_MARKERS, NEAR_NUMBER, Conventions, DateReadings, readings
+from .packing import NUMBER_TYPES
+from .text import CURRENCY, Conventions, DateReadings, readings
+from .values import Rows, as_number, spelled
 
 SAMPLE_ROWS = 200
 _YEARS = range(1900, 2101)
-_DAYS = range(29221, 54790)  # The serials of 1980 to 2049. A formula receives dates as plain numbers.
+DAYS = range(29221, 54790)  # The serials of 1980 to 2049. A formula receives dates as plain numbers.
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     labelled: bool
-    notes: tuple[str, ...] = ()
+    doubt: str = ""  # Why a first row of figures may be labels after all.
+
+
+class _Top(NamedTuple):
+    """The first cell of a column of numbers."""
+
+    range_name: str
+    cell: Any
+    below: Sequence[Any]
+
+    @property
+    def numbers(self) -> np.ndarray:
+        numbers = sort_cells(self.below, Conventions()).numbers
+        return numbers[np.isfinite(numbers)]
 
 
 def is_word(cell: Any) -> bool:
     """Whether a cell is text that is neither a number, a date nor a missing marker."""
-    return isinstance(cell, str) and _is_word(cell)
+    kind = isinstance(cell, str) and _kind(cell)
+    is_unit = kind is Kind.MARKER and re.search(f"[%#°]|{CURRENCY}", cell)
+    return bool(is_unit) or kind in (Kind.WORD, Kind.BAND, Kind.QUANTITY, Kind.ERROR)
+
+
+def is_slip(text: str) -> bool:
+    """Whether a word is more likely a mistyped number, as `12O0` is."""
+    return not text[0].isalpha() and bool(SLIP.fullmatch(name_key(text)))
 
 
 @lru_cache(maxsize=4096)
-def _is_word(text: str) -> bool:
+def _kind(text: str) -> Kind:
     key = name_key(text)
-    return key not in ("", "#n/a") and key not in MISSING_MARKERS and not readings(key)
+    return kind_of(key, readings(key))
 
 
 def decide_labels(tables: Mapping[str, Rows], option: str = "Set labels to TRUE or FALSE") -> Verdict:
@@ -42,119 +62,114 @@ def decide_labels(tables: Mapping[str, Rows], option: str = "Set labels to TRUE 
 
     `option` tells the user how to settle it.
     """
-    tops = [cell for rows in tables.values() for row in rows[:1] for cell in row]
-    if all(type(cell) is float for cell in tops) and not any(_all_in(tops, span) for span in (_YEARS, _DAYS)):
+    first = [cell for rows in tables.values() for row in rows[:1] for cell in row]
+    if all(type(cell) is float for cell in first) and not any(
+        _all_in(first, span) for span in (_YEARS, DAYS)
+    ):
         return Verdict(False)
     under = [{type(cell) for row in rows[1:4] for cell in row} for rows in tables.values()]
-    if {float} in under and all(is_word(top) and not is_slip(top) for top in tops):
+    if {float} in under and all(isinstance(cell, str) and _kind(cell) is Kind.WORD for cell in first):
         return Verdict(True)
-    return _vote(tables, option)
+    columns = [
+        _Top(name, top, below)
+        for name, rows in tables.items()
+        for top, *below in zip(*rows[: SAMPLE_ROWS + 1], strict=True)
+    ]
+    if tops := [top for top in columns if _is_numeric(top.below)]:
+        return _vote(tops, option)
+    headings = [top for top in columns if spelled(top.cell)]
+    return Verdict(bool(headings) and all(map(_heads_words, headings)))
 
 
-def _vote(tables: Mapping[str, Rows], option: str) -> Verdict:
-    over_numbers: list[tuple[str, Any, Sequence[Any]]] = []
-    over_words: list[tuple[Any, Sequence[Any]]] = []
-    for name, rows in tables.items():
-        for top, *below in zip(*rows[: SAMPLE_ROWS + 1], strict=True):
-            if _is_numeric(below):
-                over_numbers.append((name, top, below))
-            elif spelled(top):
-                over_words.append((top, below))
-    if not over_numbers:
-        return Verdict(bool(over_words) and all(_heads_words(*column) for column in over_words))
-    dates = [(name, top) for name, top, below in over_numbers if _is_date_over_others(top, below)]
-    words = [(name, top) for name, top, _ in over_numbers if is_word(top)]
+def _vote(tops: Sequence[_Top], option: str) -> Verdict:
+    dates = [top for top in tops if _is_date_over_others(top)]
+    words = [top for top in tops if is_word(top.cell)]
     # Excel's tables turn a header such as 2019 into text, which sets it apart from the numbers below.
     numbers = [
-        (name, top)
-        for name, top, below in over_numbers
-        if _is_number(top) and not _is_text_over_numbers(top, below) and (name, top) not in dates
+        top for top in tops if _is_number(top.cell) and not _is_text_over_numbers(top) and top not in dates
     ]
     if words and numbers:
-        (word_range, word), (number_range, number) = words[0], numbers[0]
-        first_place = "" if word_range == number_range else f" in {word_range}"
+        word, number = words[0], numbers[0]
+        first_place = "" if word.range_name == number.range_name else f" in {word.range_name}"
         raise RegfuncsError(
-            f"The first row has the text {quote(word, 24)}{first_place} but the number "
-            f"{spelled(number)[:24]} in {number_range}, so it could be labels or data. {option}."
+            f"The first row has the text {quote(word.cell, 24)}{first_place} but the number "
+            f"{spelled(number.cell)[:24]} in {number.range_name}, so it could be labels or data. {option}."
         )
-    if words and all(is_slip(top) for _, top in words):
-        name, top = words[0]
+    if words and (all(is_slip(top.cell) for top in words) or (len(words) == 1 and _is_flagged(words[0]))):
         raise RegfuncsError(
-            f"{quote(top)} at the top of {name} could be a label or a mistyped number. {option}."
+            f"{quote(words[0].cell)} at the top of {words[0].range_name} could be a label or a mistyped number. "
+            f"{option}."
         )
-    if words or len(dates) == len(over_numbers):
+    is_text = all(_is_text_over_numbers(top) and _is_number(top.cell) for top in tops)
+    are_years = _are_years_over_others(tops)
+    if words or len(dates) == len(tops) or (are_years and is_text):
         return Verdict(True)
-    return _judge_figures([(top, below) for _, top, below in over_numbers], option)
-
-
-def _judge_figures(columns: Sequence[tuple[Any, Sequence[Any]]], option: str) -> Verdict:
-    """A first row of figures is data, with a note where it stands apart from the rows below."""
-    is_text = all(_is_text_over_numbers(top, below) and _is_number(top) for top, below in columns)
-    if all(_is_year_over_others(*column) for column in columns):
-        if is_text:
-            return Verdict(True)
-        doubt = "looks like years"
-    elif len(columns) > 1 and all(_is_serial_over_others(*column) for column in columns):
-        doubt = "looks like dates"
-    elif len(columns) > 1 and is_text:
-        doubt = "it alone is text"
-    else:
-        return Verdict(False)
-    first = spelled(columns[0][0])[:24]
-    return Verdict(False, (f"The first row ({first}…) was read as data, but {doubt}. {option}.",))
+    if are_years or (len(tops) > 1 and (is_text or all(map(_is_serial_over_others, tops)))):
+        first = spelled(tops[0].cell)[:24]
+        return Verdict(
+            False, f"The first row ({first}…) is unlike the rest, so it could be labels or data. {option}."
+        )
+    return Verdict(False)
 
 
 def _all_in(numbers: Sequence[float], span: range) -> bool:
     return all(span.start <= number < span.stop and number % 1 == 0 for number in numbers)
 
 
-def is_slip(text: str) -> bool:
-    """Whether a word is more likely a mistyped number, as `12O0` is."""
-    return not text[0].isalpha() and bool(NEAR_NUMBER.fullmatch(name_key(text)))
-
-
 def _is_numeric(cells: Sequence[Any]) -> bool:
     if cells and NUMBER_TYPES.issuperset(map(type, cells)):
         return True
-    found = survey(cells, Conventions())
-    has_numbers = any(found.readings.values()) or not np.isnan(found.numbers).all()
-    return has_numbers and not found.holds_words()
+    contents = sort_cells(cells, Conventions())
+    return contents.has_numbers and not contents.holds_words()
 
 
 def _is_number(cell: Any) -> bool:
+    """FALSE is none, as IF(condition, range) puts it in the place of a label too."""
     if isinstance(cell, str):
-        return bool(readings(name_key(cell)))
-    number = as_number(cell)
-    return number is not None and not math.isnan(number)
+        return _kind(cell) in (Kind.NUMBER, Kind.CODE)
+    return cell is not False and math.isfinite(as_number(cell))
 
 
-def _heads_words(top: Any, below: Sequence[Any]) -> bool:
-    """Whether `top` is a word that does not come again, over nothing or over words that do."""
-    keys = [key for cell in below if (key := name_key(spelled(cell)))]
-    return is_word(top) and name_key(top) not in keys and (not keys or len(set(keys)) < len(keys))
-
-
-def _is_year_over_others(top: Any, below: Sequence[Any]) -> bool:
-    year = spelled(top)
-    if not (len(year) == 4 and year.isdecimal() and int(year) in _YEARS):
+def _is_flagged(top: _Top) -> bool:
+    """Whether it is like `125 b` over numbers of that size."""
+    figure, numbers = re.match(r"\d+", top.cell), top.numbers
+    if not (figure and len(numbers) and _kind(top.cell) is Kind.QUANTITY):
         return False
-    numbers = survey(below, Conventions()).numbers
-    return not (abs(numbers - int(year)) < 200).any()
+    return bool(numbers.min() / 2 <= float(figure[0]) <= 2 * numbers.max())
 
 
-def _is_serial_over_others(top: Any, below: Sequence[Any]) -> bool:
-    if type(top) not in NUMBER_TYPES or not _all_in([top], _DAYS):
+def _heads_words(top: _Top) -> bool:
+    """Whether it is a word that does not come again, over nothing or over words that do."""
+    keys = [key for cell in top.below if (key := name_key(spelled(cell)))]
+    return is_word(top.cell) and name_key(top.cell) not in keys and (not keys or len(set(keys)) < len(keys))
+
+
+def _are_years_over_others(tops: Sequence[_Top]) -> bool:
+    """Whether the row is a run of years over numbers that are none, or has years far from all below them."""
+    years = [
+        int(text) for top in tops if re.fullmatch(r"\d{4}", text := spelled(top.cell)) and int(text) in _YEARS
+    ]
+    if len(years) < len(tops) or any((abs(top.numbers - years[0]) < 200).any() for top in tops):
         return False
-    return not (survey(below, Conventions()).numbers > top / 10).any()
+    is_run = 1 < len(set(years)) == len(years) and np.abs(np.diff(years)).max() <= 10
+    is_far = all((top.numbers < 100).all() or (top.numbers > 40_000).all() for top in tops)
+    return bool(is_run or is_far or all(map(_is_text_over_numbers, tops)))
 
 
-def _is_date_over_others(top: Any, below: Sequence[Any]) -> bool:
+def _is_serial_over_others(top: _Top) -> bool:
+    return (
+        type(top.cell) in NUMBER_TYPES
+        and _all_in([top.cell], DAYS)
+        and not (top.numbers > top.cell / 10).any()
+    )
+
+
+def _is_date_over_others(top: _Top) -> bool:
     """Months head the columns of many tables. Over dates, or over their serials, a date is data."""
-    if not _is_date(top) or any(map(_is_date, below)):
+    if not _is_date(top.cell) or any(map(_is_date, top.below)):
         return False
-    numbers = survey(below, Conventions()).numbers
-    numbers = numbers[~np.isnan(numbers)]
-    return not (len(numbers) and _DAYS.start <= numbers.min() and numbers.max() < _DAYS.stop)
+    numbers = top.numbers
+    return not (len(numbers) and DAYS.start <= numbers.min() and numbers.max() < DAYS.stop)
 
 
 def _is_date(cell: Any) -> bool:
@@ -164,5 +179,5 @@ def _is_date(cell: Any) -> bool:
     return isinstance(cell, date)
 
 
-def _is_text_over_numbers(top: Any, below: Sequence[Any]) -> bool:
-    return isinstance(top, str) and str not in map(type, below)
+def _is_text_over_numbers(top: _Top) -> bool:
+    return isinstance(top.cell, str) and str not in map(type, top.below)

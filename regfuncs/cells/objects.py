@@ -1,7 +1,8 @@
-"""Python's sequences, numpy arrays and pandas objects become grids and frames."""
+"""Python's sequences, numpy arrays and pandas objects become ranges."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -9,95 +10,93 @@ import numpy as np
 
 from ..errors import RegfuncsError, counted
 from .columns import Column, Frame
+from .contents import sort_cells
 from .dates import serials
+from .grids import AreaRule, Grid, Range
+from .missing import may_hold_codes
 from .parsing import assemble, range_place
-from .survey import Survey, survey
 from .text import Conventions
-from .values import Grid
 
 _ROW_TYPES = (list, tuple, np.ndarray)
 _LARGE = 100_000
 _BLANK = ((None,),)  # Stands in for an empty argument, so that every range has a column.
 
 
-def from_sequence(rows: Sequence[Any], name: str) -> Grid:
-    """Rows of cells, or a flat sequence of cells as one column."""
-    nested = {issubclass(kind, _ROW_TYPES) for kind in set(map(type, rows))}
-    if nested == {True, False}:
-        raise RegfuncsError(f"{name} mixes rows with single values. Give a list of rows.", "#REF!")
-    if nested != {True}:
-        return Grid(list(zip(rows)) or _BLANK)
-    if len(widths := set(map(len, rows))) > 1:
-        raise RegfuncsError(
-            f"{name} has rows of {min(widths):,} and of {counted(max(widths), 'cell')}. "
-            "Make every row the same length.",
-            "#REF!",
-        )
-    if widths == {0}:
-        return Grid(_BLANK)
-    return Grid([list(row) for row in rows] if isinstance(rows[0], np.ndarray) else rows)
+@dataclass
+class Array(Range):
+    """An array or a pandas object, whose memory it shares and never writes to."""
+
+    values: np.ndarray
+    header: Sequence[Any] = ()
+    others: Mapping[int, Sequence[Any]] = field(default_factory=dict)  # The columns that are not in `values`.
+    categorical: Sequence[int] = ()
+    dated: Sequence[int] = ()
+    index: Any = None
+    assumed_finite: bool = False
+
+    def __post_init__(self) -> None:
+        self.height, self.width = self.values.shape
+        self.labelled = any(label is not None for label in self.header)
+
+    def as_grid(self) -> Grid:
+        columns = [self.others.get(j) or self.values[:, j].tolist() for j in range(self.width)]
+        return Grid(list(zip(*columns, strict=True)) or _BLANK)
+
+    def arranged(self, name: str, *, by_rows: bool, areas: AreaRule = "rows") -> Range:
+        return self.as_grid().arranged(name, by_rows=True) if by_rows else self
+
+    def read(self, name: str, start: int, height: int, conventions: Conventions) -> Frame:
+        numbers, others, missing = self.values, dict(self.others), conventions.missing
+        if (
+            self.assumed_finite
+            and not missing.numbers
+            and not may_hold_codes(numbers[:: 1 + self.height // 500])
+        ):
+            return Frame(tuple(Column("", column) for column in numbers.T), matrix=numbers, complete=True)
+        complete = not (others or missing.numbers) and _all_finite(numbers)
+        if not complete:
+            others |= {
+                j: numbers[:, j].tolist() for j in np.flatnonzero(np.isinf(numbers).any(axis=0)).tolist()
+            }
+        numbers = numbers.copy("K") if others or missing.numbers else numbers
+        contents = {j: sort_cells(cells, conventions) for j, cells in others.items()}
+        header = self.header or [None] * self.width
+        frame = assemble(numbers, contents, header, range_place(name, 1), conventions, self.categorical)
+        columns = (replace(c, is_dated=True) if j in self.dated else c for j, c in enumerate(frame.columns))
+        return replace(frame, columns=tuple(columns), labelled=bool(self.labelled), complete=complete)
+
+    def numbers(self) -> np.ndarray | None:
+        return None if self.others or not np.isfinite(self.values).all() else self.values
 
 
-def from_array(array: np.ndarray, name: str) -> Grid | Frame:
-    """An array of numbers or dates is a frame that shares its memory. Any other is read as cells."""
-    if array.ndim > 2:
-        raise RegfuncsError(f"{name} has {array.ndim} dimensions. Give rows and columns only.", "#REF!")
-    if array.ndim < 2:
-        array = array.reshape(-1, 1)
-    if array.dtype.kind in "mM":
-        array = serials(array)
-    if array.dtype.kind not in "fiub" or array.size <= 1:
-        return Grid(array.tolist() if array.size else _BLANK)
-    numbers = np.asarray(
-        np.ma.filled(array.astype(float, copy=False), np.nan) if hasattr(array, "mask") else array, float
-    )
-    return _frame(numbers, {}, [None] * numbers.shape[1], name, {})
-
-
-def assumed_finite(value: Any) -> Any:
-    """A float array as a frame, without the pass that looks for gaps. Anything else is left as it is."""
-    if type(value) is not np.ndarray or value.dtype != float or value.ndim > 2 or value.size < _LARGE:
+def as_range(value: Any, name: str) -> Range:
+    """What a caller passed for the argument `name`: a cell, rows of cells, an array or a pandas object."""
+    if isinstance(value, Range):
         return value
-    numbers = value.reshape(len(value), -1)
-    return Frame(tuple(Column("", column) for column in numbers.T), matrix=numbers, complete=True)
+    if isinstance(value, list | tuple | range):
+        return _from_sequence(value, name)
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(value, pandas.Index | pandas.api.extensions.ExtensionArray):
+        value = pandas.Series(value)
+    if pandas and isinstance(value, pandas.Series | pandas.DataFrame):
+        return _from_pandas(value)
+    if isinstance(value, np.ndarray):
+        return _from_array(value, name)
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise RegfuncsError(f"{name} is a {type(value).__name__}. Give a list, an array or a DataFrame.")
+    return Grid([[value.item() if isinstance(value, np.number | np.bool_) else value]])
 
 
-def from_pandas(data: Any, name: str) -> Grid | Frame:
-    """A Series or DataFrame. Its index is not data, and a categorical column holds words."""
-    table = data.to_frame(name=data.name) if data.ndim == 1 else data
-    if not len(table.columns):
-        return Grid(_BLANK)
-    # Columns that pandas itself numbered have no labels.
-    numbered = data.name is None if data.ndim == 1 else type(table.columns).__name__ == "RangeIndex"
-    header = [
-        None if numbered else " ".join(map(str, label)) if isinstance(label, tuple) else label
-        for label in table.columns
-    ]
-    dtypes = list(table.dtypes)
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in dtypes):
-        return replace(_frame(table.to_numpy(float), {}, header, name, {}), index=table.index)
-    words = {j: True for j, dtype in enumerate(dtypes) if dtype.name == "category"}
-    numbers = np.zeros(table.shape, order="F")
-    surveys = {}
-    for j, dtype in enumerate(dtypes):
-        series = table.iloc[:, j]
-        if dtype.kind in "fiub" and j not in words:
-            numbers[:, j] = series.to_numpy(float, na_value=np.nan)
-        elif dtype.kind in "mM" and isinstance(dtype, np.dtype):
-            numbers[:, j] = serials(series.to_numpy())
-        else:
-            if dtype.name.startswith("period"):
-                series = series.dt.to_timestamp()
-            cells = series.astype(object).where(series.notna(), "").tolist()
-            surveys[j] = survey(cells, Conventions(), as_text=j in words)
-    return replace(_frame(numbers, surveys, header, name, words), index=table.index)
+def assumed_finite(value: Any) -> Range | None:
+    """A large float array that will be read without the passes that look for gaps and codes in every row."""
+    if type(value) is not np.ndarray or value.dtype != float or value.ndim > 2 or value.size < _LARGE:
+        return None
+    return Array(value.reshape(len(value), -1), assumed_finite=True)
 
 
-def require_one_order(ranges: Mapping[str, Any]) -> None:
+def require_one_order(ranges: Mapping[str, Range]) -> None:
     """Rows are paired by position, which is wrong for pandas objects whose indexes pair them otherwise."""
-    indexed = [
-        (name, one.index) for name, one in ranges.items() if isinstance(one, Frame) and one.index is not None
-    ]
+    indexed = [(name, one.index) for name, one in ranges.items() if one.index is not None]
     for (name, index), (other, other_index) in pairwise(indexed):
         if len(index) != len(other_index) or index.equals(other_index):
             continue
@@ -116,15 +115,63 @@ def require_one_order(ranges: Mapping[str, Any]) -> None:
             )
 
 
-def _frame(
-    numbers: np.ndarray, surveys: dict[int, Survey], header: list[Any], name: str, words: dict[int, bool]
-) -> Frame:
-    complete = not surveys and _all_finite(numbers)
-    if infinite := [] if complete else np.flatnonzero(np.isinf(numbers).any(axis=0)).tolist():
-        surveys |= {j: survey(numbers[:, j].tolist(), Conventions()) for j in infinite}
-        numbers = numbers.copy()  # The caller's array is never written to.
-    frame = assemble(numbers, surveys, header, range_place(name, 1), Conventions(), words)
-    return replace(frame, labelled=any(label is not None for label in header), complete=complete)
+def _from_sequence(rows: Sequence[Any], name: str) -> Grid:
+    """Rows of cells, or a flat sequence of cells as one column."""
+    nested = {issubclass(kind, _ROW_TYPES) for kind in set(map(type, rows))}
+    if nested == {True, False}:
+        raise RegfuncsError(f"{name} mixes rows with single values. Give a list of rows.", "#REF!")
+    if nested != {True}:
+        return Grid(list(zip(rows)) or _BLANK)
+    if len(widths := set(map(len, rows))) > 1:
+        raise RegfuncsError(
+            f"{name} has rows of {min(widths):,} and of {counted(max(widths), 'cell')}. "
+            "Make every row the same length.",
+            "#REF!",
+        )
+    if widths == {0}:
+        return Grid(_BLANK)
+    return Grid([list(row) for row in rows] if isinstance(rows[0], np.ndarray) else rows)
+
+
+def _from_array(array: np.ndarray, name: str) -> Range:
+    if array.ndim > 2:
+        raise RegfuncsError(f"{name} has {array.ndim} dimensions. Give rows and columns only.", "#REF!")
+    if array.ndim < 2:
+        array = array.reshape(-1, 1)
+    dated = range(array.shape[1] if array.dtype.kind == "M" else 0)
+    if array.dtype.kind in "mM":
+        array = serials(array)
+    if array.dtype.kind not in "fiub" or array.size <= 1:
+        return Grid(array.tolist() if array.size else _BLANK)
+    return Array(
+        np.asarray(np.ma.filled(array.astype(float), np.nan) if hasattr(array, "mask") else array, float),
+        dated=dated,
+    )
+
+
+def _from_pandas(data: Any) -> Range:
+    """A Series or DataFrame. Its index is not data, and a categorical column holds words."""
+    table = data.to_frame(name=data.name) if data.ndim == 1 else data
+    if not len(table.columns):
+        return Grid(_BLANK)
+    # Columns that pandas itself numbered have no labels.
+    numbered = data.name is None if data.ndim == 1 else type(table.columns).__name__ == "RangeIndex"
+    header = [" ".join(map(str, label)) if isinstance(label, tuple) else label for label in table.columns]
+    header, dtypes = [] if numbered else header, list(table.dtypes)
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in dtypes):
+        return Array(table.to_numpy(float), header, index=table.index)
+    categorical = [j for j, dtype in enumerate(dtypes) if dtype.name == "category"]
+    numbers, others, dated = np.zeros(table.shape, order="F"), {}, []
+    for j, dtype in enumerate(dtypes):
+        series = table.iloc[:, j].dt.to_timestamp() if dtype.name.startswith("period") else table.iloc[:, j]
+        if series.dtype.kind in "fiub" and j not in categorical:
+            numbers[:, j] = series.to_numpy(float, na_value=np.nan)
+        elif series.dtype.kind in "mM" and j not in categorical:
+            numbers[:, j] = serials(series.to_numpy(f"{series.dtype.kind}8[us]"))
+            dated += [j] if series.dtype.kind == "M" else []
+        else:
+            others[j] = series.astype(object).where(series.notna(), "").tolist()
+    return Array(numbers, header, others, categorical, dated, table.index)
 
 
 def _all_finite(numbers: np.ndarray) -> bool:

@@ -1,10 +1,17 @@
 """Excel's values as Python sees them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, islice
+from datetime import date, time, timedelta
+from decimal import Decimal
+from numbers import Real
 from typing import Any, TypeAlias
+
+import numpy as np
+
+from .dates import serial, serials
+from .names import tidy
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,30 +27,38 @@ class CellError:
 NA = CellError("#N/A")
 NUM = CellError("#NUM!")
 DIV0 = CellError("#DIV/0!")
+UNSAVED = CellError("a formula with no saved value")
 
 Cell: TypeAlias = float | str | bool | CellError | None
+Rows: TypeAlias = Sequence[Sequence[Any]]
 
 
-class Grid:
-    """A rectangle of cells, as rows. The rows are not copied, and their types are scanned at most once."""
-
-    def __init__(self, rows: Sequence[Sequence[Any]]) -> None:
-        self.rows = rows
-        self.height = len(rows)
-        self.width = len(rows[0]) if self.height else 0
-
-    @cached_property
-    def body_types(self) -> frozenset[type]:
-        """The types of the cells below the first row, which may hold labels."""
-        return frozenset(map(type, chain.from_iterable(islice(self.rows, 1, None))))
-
-    @property
-    def types(self) -> frozenset[type]:
-        return self.body_types.union(map(type, self.rows[0] if self.height else ()))
+def is_blank(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, str) and not tidy(cell))
 
 
-class Areas:
-    """A reference of several areas, such as `(B1:B50,D1:D50)`. Each area is a Grid or a sequence of rows."""
+def spelled(cell: Any) -> str:
+    """A cell as a label or category."""
+    if isinstance(cell, str):
+        return tidy(cell)
+    if isinstance(cell, bool | np.bool_):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return "" if math.isnan(cell) else f"{cell + 0.0:.15g}"
+    return "" if cell is None else str(cell).removesuffix(" 00:00:00")
 
-    def __init__(self, *areas: Grid | Sequence[Sequence[Any]]) -> None:
-        self.grids = tuple(area if isinstance(area, Grid) else Grid(area) for area in areas)
+
+def as_number(cell: Any) -> float:
+    """The value of a cell that is not text: NaN if it is missing, and infinity if it is no number."""
+    if cell is None or type(cell).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return math.nan
+    if isinstance(cell, CellError):
+        return math.nan if cell == NA else math.inf
+    if isinstance(cell, np.datetime64 | np.timedelta64):
+        return float(serials(np.asarray(cell)))
+    if isinstance(cell, date | time | timedelta):
+        return serial(cell)
+    try:
+        return float(cell) if isinstance(cell, Real | Decimal | np.bool_) else math.inf
+    except (OverflowError, ValueError):
+        return math.inf

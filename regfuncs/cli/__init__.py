@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 from ..errors import explain
 from ..output.text import printable
 from . import addin, tools
+from .options import as_flags
 
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 PLAIN_SPELLINGS = {"−": "-", "×": "*", "²": "2", "β": "beta", "…": "..."}
@@ -62,7 +63,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return PIPE_CLOSED
         return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
     except Exception as error:
-        return _fail(explain(error))
+        return _fail(as_flags(explain(error)))
 
 
 def _run(argv: Sequence[str] | None) -> int:

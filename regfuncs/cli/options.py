@@ -4,7 +4,6 @@ import re
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 
-from ..cells.ranges import COMPANIONS
 from ..functions.arguments import Parameter
 from ..functions.catalogue import Tool
 
@@ -26,18 +25,23 @@ def ranges(tool: Tool) -> list[Parameter]:
     return [parameter for parameter in parameters(tool) if parameter.argument.kind == "range"]
 
 
-def takes_values(parameter: Parameter) -> bool:
-    """Whether a range is a setting, such as bins, which may be typed in place of a column's name."""
-    is_setting = not parameter.required and parameter.name not in (*COMPANIONS, *MAIN_RANGES, "y")
-    return is_setting or parameter.name == NEW_ROWS
-
-
 def has_parameter(tool: Tool, name: str) -> bool:
     return any(parameter.name == name for parameter in tool.parameters)
 
 
 def option(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def as_flags(sentence: str) -> str:
+    """A cure such as `add "by=Arm"`, as it is typed on the command line."""
+    return re.sub(
+        r'(?<=add )"([a-z_]+)=([^"]*)"', lambda cure: f"{option(cure[1])}={_typed(cure[2])}", sentence
+    )
+
+
+def _typed(value: str) -> str:
+    return value if re.fullmatch(r"[\w.-]+", value) else f'"{value}"'
 
 
 def add_options(parser: ArgumentParser, tool: Tool) -> None:
@@ -47,7 +51,7 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
             option(parameter.name),
             action="append",
             required=parameter.required and parameter.name not in (*MAIN_RANGES, "y"),
-            metavar="VALUES" if takes_values(parameter) else "NAME",
+            metavar="VALUES" if parameter.argument.is_setting else "NAME",
             help=_range_help(parameter),
         )
     if has_parameter(tool, "y"):
@@ -69,7 +73,7 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
             metavar = parameter.argument.kind.upper()
             parser.add_argument(name, required=parameter.required, metavar=metavar, help=text)
     if ranges(tool):
-        _add_file_options(parser, optional=all(map(takes_values, ranges(tool))))
+        _add_file_options(parser, optional=all(one.argument.is_setting for one in ranges(tool)))
     output = parser.add_argument_group("output")
     output.add_argument("-o", "--output", type=Path, metavar="REPORT.xlsx", help="Write a formatted report.")
     output.add_argument("--force", action="store_true", help="Replace the report if it exists.")
@@ -80,7 +84,7 @@ def _range_help(parameter: Parameter) -> str:
     text = parameter.argument.help.replace("%", "%%")
     if parameter.name == NEW_ROWS:
         return 'The rows to predict for: a file with the predictors\' labels, or numbers such as "7,5;3,8".'
-    if takes_values(parameter):
+    if parameter.argument.is_setting:
         return f'{text} Type numbers, as 1,2,3 or as rows such as "1,0.4;2,0.6", or name a column.'
     if parameter.name in MAIN_RANGES:
         return "A column to use; repeat it for more. By default, every column that no other option names."

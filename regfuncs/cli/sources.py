@@ -8,16 +8,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .. import limits
-from ..cells.columns import Column, Frame
-from ..cells.names import find_column, listed
+from ..cells.columns import Frame
+from ..cells.identifiers import default_predictors, filled_columns
+from ..cells.missing import UNDECLARED
+from ..cells.names import find_column
 from ..cells.ranges import COMPANIONS
+from ..cells.samples import NO_GROUPS, group_column
 from ..design.parser import require_tilde, suits
 from ..errors import RegfuncsError, quote
+from ..files.columns import FileColumns
 from ..files.reading import FileTable, Wanted, read_table
 from ..functions.arguments import Parameter
 from ..functions.catalogue import Tool
-from .options import MAIN_RANGES, MODELS, NEW_ROWS, has_parameter, option, parameters, ranges, takes_values
+from .options import MAIN_RANGES, MODELS, NEW_ROWS, has_parameter, option, parameters, ranges
 
 
 @dataclass
@@ -30,10 +33,11 @@ class Request:
 
 def read_request(tool: Tool, options: Namespace) -> Request:
     request = Request()
+    read = {}  # A slip is refused before a long read.
     for parameter in parameters(tool):
         value = getattr(options, parameter.name)
         if value is not None and parameter.argument.kind != "range":
-            parameter.argument.read(value, option(parameter.name))  # A slip is refused before a long read.
+            read[parameter.name] = parameter.argument.read(value, option(parameter.name))
             request.arguments[parameter.name] = value
     names: dict[str, list[str]] = {}
     for parameter in ranges(tool):
@@ -62,6 +66,9 @@ def read_request(tool: Tool, options: Namespace) -> Request:
         decimal=options.decimal,
         date_order=options.dates,
         labels=options.labels,
+        missing=read.get("missing") or UNDECLARED,
+        totals="include" not in names,  # The row filter has the last word.
+        ragged=not has_parameter(tool, "y"),
     )
     frame = request.source.frame
     labels = frame.names("")
@@ -71,27 +78,33 @@ def read_request(tool: Tool, options: Namespace) -> Request:
     if options.model:
         # Given by name, weights and a filter are left out of a model's ".".
         request.arguments |= {name: labels[chosen[name][0]] for name in chosen}
-        request.arguments |= {"y": [[text] for text in options.model], "x": frame}
+        request.arguments |= {"y": [[text] for text in options.model], "x": FileColumns(frame)}
     else:
         for name in MAIN_RANGES:
             if has_parameter(tool, name) and name not in chosen:
                 chosen[name] = _other_columns(frame, chosen, name == "x", request.notes)
-        request.arguments |= {name: frame.select(positions) for name, positions in chosen.items()}
+        if (by := read.get("by")) and by.casefold() != NO_GROUPS:  # The group column goes with the values.
+            values = chosen[ranges(tool)[0].name]
+            values += {group_column(labels, by)[0]} - set(values)
+        request.arguments |= {
+            name: FileColumns(frame.select(positions)) for name, positions in chosen.items()
+        }
     request.columns = {p.name: [labels[j] for j in chosen[p.name]] for p in ranges(tool) if p.name in chosen}
     return request
 
 
-def _new_rows(typed: Sequence[str], options: Namespace) -> Frame:
+def _new_rows(typed: Sequence[str], options: Namespace) -> FileColumns:
     if len(typed) > 1:
         raise RegfuncsError(f"{option(NEW_ROWS)} is given more than once. Name one file.")
-    return read_table(
+    table = read_table(
         Path(typed[0]), encoding=options.encoding, decimal=options.decimal, date_order=options.dates
-    ).frame
+    )
+    return FileColumns(table.frame)
 
 
 def _typed_values(parameter: Parameter, typed: Sequence[str]) -> list[list[float]] | None:
     """Rows of numbers, if that is what was typed. Commas part the numbers, and semicolons the rows."""
-    if not takes_values(parameter):
+    if not parameter.argument.is_setting:
         return None
     try:
         rows = [
@@ -130,29 +143,11 @@ def _other_columns(
 ) -> list[int]:
     """The columns that no option names, less those that cannot be used. A tool skips words itself."""
     taken = {j for positions in chosen.values() for j in positions}
-    usable: list[int] = []
-    skipped: dict[str, list[str]] = {}
-    for j, column in enumerate(frame.columns):
-        if j in taken:
-            continue
-        if reason := _why_unusable(column, predictors):
-            skipped.setdefault(reason, []).append(column.name)
-        else:
-            usable.append(j)
-    reasons = [f"Skipped {listed(names)}: {reason}." for reason, names in skipped.items()]
+    others = {j: column for j, column in enumerate(frame.columns) if j not in taken}
+    usable, reasons = default_predictors(others) if predictors else filled_columns(others)
     if not usable:
         raise RegfuncsError(
             " ".join(["The table has no other column to use.", *reasons, "Check --sheet and --range."])
         )
     notes += reasons
     return usable
-
-
-def _why_unusable(column: Column, predictor: bool) -> str | None:
-    if column.is_empty:
-        return "no values"
-    if predictor and column.is_identifier:
-        return "an identifier, whose words all differ, cannot be a predictor"
-    if predictor and len(column.levels or ()) > limits.CATEGORIES:
-        return f"more than {limits.CATEGORIES:,} categories"
-    return None

@@ -6,14 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
+from ..cells.categories import as_written
 from ..cells.columns import Column, Frame
+from ..cells.grids import Range
+from ..cells.missing import MissingCodes
 from ..cells.names import listed, name_key
-from ..cells.ranges import Range, read_like
-from ..cells.shapes import shape
+from ..cells.ranges import read_like
 from ..errors import RegfuncsError, counted, quote
 from ..stats.solver.data import Data
-from .encoding import Coding, Rows
+from .encoding import Coding, plan_coding
+from .rows import Rows, choose_rows
 from .terms import ModelSpec
+from .transforms import Centres, transform
 
 INTERCEPT = "Intercept"
 
@@ -31,8 +35,8 @@ class Design:
     coding: Coding
     data: Data
     rows: Rows
-    table: Mapping[int, Column]  # The columns that the user gave as x or as the table.
-    by_rows: bool
+    centres: Centres
+    missing: MissingCodes
     notes: tuple[str, ...]
 
     @property
@@ -88,67 +92,110 @@ class Design:
 
     def read_new(self, source: Range) -> NewRows:
         """Code new rows as the fitted ones were. Their columns are matched by label, or else by position."""
-        needed = self.spec.columns
-        frame, positions = self._read_matching(source, needed)
+        frame, columns = self._matching_columns(source)
         if not frame.height:
             raise RegfuncsError("new_x is empty. Select the rows to predict for.")
-        columns = {
-            column: frame.columns[position] for column, position in zip(needed, positions, strict=True)
-        }
-        for column in columns.values():
+        variables, categorical, used = {}, self.coding.categorical, np.ones(frame.height, bool)
+        for variable in self.spec.variables:
+            column = columns[variable.column]
+            if variable in categorical:
+                column = as_written(column, self.rows.variables[variable].column.levels or ())
+            elif column.levels:
+                raise RegfuncsError(
+                    f"new_x has {quote(column.levels[0])} for {quote(variable.name)}, which needs a number."
+                )
             column.check()
-        used = complete_rows(list(columns.values()), frame.height)
-        x, x_low = self.coding.encode(Rows(columns, used, frame))
+            variables[variable] = transform(replace(variable, as_categories=False), column, self.centres)
+            used &= ~np.isnan(variables[variable].values)
+        x, x_low = self.coding.encode(Rows(variables, used, frame))
         notes = frame.notes
         if gaps := frame.height - len(x):
             notes += (f"No prediction was made for {counted(gaps, 'row')} of new_x with a missing value.",)
         return NewRows(Data(np.zeros(len(x)), x, self.data.intercept, x_low=x_low), used, notes)
 
-    def _read_matching(self, source: Range, needed: Sequence[int]) -> tuple[Frame, Sequence[int]]:
-        known = [self.table[column] for column in needed]
+    def _matching_columns(self, source: Range) -> tuple[Frame, dict[int, Column]]:
+        """New rows, and their column for each of the model's."""
+        needed, fitted = self.spec.columns, self.rows.frame
+        table = sorted({*self.spec.offered, *needed})
+        known = [fitted.columns[j] for j in needed]
         # A single row as wide as the table is one of its rows, and not several values of a lone predictor.
-        like_the_table = shape(source)[1] == len(self.table) > 1
-        frame = read_like(source, "new_x", known, by_rows=self.by_rows or (False if like_the_table else None))
-        width = len(frame.columns)
-        keys = [name_key(column.name) for column in frame.columns]
+        like_the_table = source.width == len(table) > 1
+        by_rows = fitted.by_rows or (False if like_the_table else None)
+        frame = read_like(source, "new_x", known, self.missing, by_rows=by_rows)
+        width, names = len(frame.columns), frame.names("")
         # The label of a lone column cannot put it in the wrong place.
-        if frame.labelled and all(column.name for column in known) and not width == len(self.table) == 1:
-            names = [column.name for column in frame.columns]
+        if frame.labelled and all(column.name for column in known) and not width == len(table) == 1:
+            keys = list(map(name_key, names))
             if absent := [column.name for column in known if name_key(column.name) not in keys]:
                 raise RegfuncsError(
                     f"new_x has no column labelled {quote(absent[0])}. Use the model's labels, or none.",
                     "#REF!",
                 )
-            return frame, [
-                names.index(c.name) if c.name in names else keys.index(name_key(c.name)) for c in known
-            ]
-        if width == len(known) or not known:
-            self._require_plain_order(needed)
-            return frame, range(len(known))
-        if width == len(self.table):  # Laid out as the whole table is.
-            frame = read_like(source, "new_x", list(self.table.values()), by_rows=frame.by_rows)
-            return frame, [list(self.table).index(column) for column in needed]
-        names = [column.name for column in known if column.name]
-        raise RegfuncsError(
-            f"new_x has {counted(width, 'column')} but the model needs {len(known):,}"
-            f"{': ' + listed(names, 4) if names else ''}. Select one for each predictor.",
-            "#REF!",
-        )
-
-    def _require_plain_order(self, needed: Sequence[int]) -> None:
-        """Unlabelled columns could follow the table's order or the model text's, so the two must agree."""
-        if list(dict.fromkeys(variable.column for term in self.spec.terms for variable in term)) != list(
-            needed
-        ):
+            places = [names.index(c.name) if c.name in names else keys.index(name_key(c.name)) for c in known]
+        elif width == len(known) or not known:
+            # Unlabelled columns could follow the table's order or the model text's, so the two must agree.
+            if list(dict.fromkeys(variable.column for variable in self.spec.variables)) != needed:
+                raise RegfuncsError(
+                    "new_x has no labels, and the model text lists the predictors in another order than the table, "
+                    "so its columns are ambiguous. Include a row of labels in new_x.",
+                    "#REF!",
+                )
+            places = list(range(len(known)))
+        elif width == len(table):
+            places = [table.index(j) for j in needed]
+        else:
+            names = [column.name for column in known if column.name]
             raise RegfuncsError(
-                "new_x has no labels, and the model text lists the predictors in another order than the table, "
-                "so its columns are ambiguous. Include a row of labels in new_x.",
+                f"new_x has {counted(width, 'column')} but the model needs {len(known):,}"
+                f"{': ' + listed(names, 4) if names else ''}. Select one for each predictor.",
                 "#REF!",
             )
+        return frame, {j: frame.columns[place] for j, place in zip(needed, places, strict=True)}
 
 
-def complete_rows(columns: Sequence[Column], height: int) -> np.ndarray:
-    missing = np.zeros(height, bool)
-    for column in columns:
-        missing |= np.isnan(column.values)
-    return ~missing
+def build_designs(
+    specs: Sequence[ModelSpec],
+    table: Frame,
+    companions: Mapping[str, Column],
+    matrices: Mapping[tuple[int, ...], np.ndarray | None],
+    missing: MissingCodes,
+) -> list[Design]:
+    """Transform whole columns, choose the rows that all the models can use, and code each model's terms.
+
+    `matrices` holds runs of the table's columns as one array, which a model of just those need not copy.
+    """
+    response, weights = specs[0].response, companions.get("weights")
+    if words := table.columns[response.column].levels:
+        table.columns[response.column].check()
+        raise RegfuncsError(
+            f"The response {quote(response.name)} holds words or codes such as {quote(words[0])}, but regression "
+            "needs numbers. Choose a column of numbers."
+        )
+    needed = dict.fromkeys([response, *(variable for spec in specs for variable in spec.variables)])
+    centres: Centres = {}
+    variables = {v: transform(v, table.columns[v.column], centres) for v in needed}
+    used, row_notes = choose_rows(variables, table, weights, companions.get("include"))
+    if centres and not used.all():  # A variable is centred on the rows that are fitted.
+        centres = {}
+        variables = {v: transform(v, table.columns[v.column], centres, used) for v in needed}
+    rows = Rows(variables, used, table)
+    y = rows.numbers(response).high
+    columns = [*(found.column for found in variables.values()), *companions.values()]
+    notes = (*table.notes, *(note for column in columns for note in column.notes), *row_notes)
+
+    def design(spec: ModelSpec) -> Design:
+        coding = plan_coding(spec, rows)
+        matrix = matrices.get(tuple(term[0].column for term in spec.terms))
+        x, x_low = (
+            (rows.take(matrix[: table.height]), None)
+            if matrix is not None and coding.is_plain
+            else coding.encode(rows)
+        )
+        data = Data(
+            y, x, spec.intercept, rows.take(weights.values) if weights else None, x_low, coding.powers
+        )
+        return Design(
+            spec, coding, data, rows, centres, missing, (*notes, *spec.notes, *coding.notes(baselines=False))
+        )
+
+    return list(map(design, specs))

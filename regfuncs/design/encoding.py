@@ -1,7 +1,7 @@
 """Terms become numeric columns, by a coding that can be replayed on new rows."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
@@ -9,35 +9,12 @@ from itertools import product
 import numpy as np
 
 from .. import limits
-from ..cells.columns import Column, Frame
+from ..cells.categories import find_level
 from ..cells.names import listed, name_key
 from ..errors import RegfuncsError, quote
-from ..stats.double_double import Pair, multiply, two_sum
-from .terms import ModelSpec, Variable, term_name
-
-_FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "log": np.log,
-    "log10": np.log10,
-    "sqrt": np.sqrt,
-    "exp": np.exp,
-}
-
-
-@dataclass(frozen=True)
-class Rows:
-    """The rows in use of some columns, which are keyed by their position in the model's table."""
-
-    columns: Mapping[int, Column]
-    used: np.ndarray
-    frame: Frame  # Any that shares these rows.
-
-    def values(self, column: int) -> np.ndarray:
-        values = self.columns[column].values
-        return values if self.used.all() else values[self.used]
-
-    def number(self, position: int) -> int:
-        """The user's number for a row in use."""
-        return self.frame.row_number(int(np.flatnonzero(self.used)[position]))
+from ..stats.double_double import Pair, multiply
+from .rows import Rows
+from .terms import ModelSpec, Variable, is_whole_power, term_name
 
 
 @dataclass(frozen=True)
@@ -82,6 +59,12 @@ class Coding:
         return [":".join(parts) for term in self.terms for parts in product(*(f.names for f in term.factors))]
 
     @property
+    def categorical(self) -> set[Variable]:
+        return {
+            factor.variable for term in self.terms for factor in term.factors if factor.levels is not None
+        }
+
+    @property
     def is_plain(self) -> bool:
         """Whether each term is a numeric column as it stands."""
         return all(
@@ -95,7 +78,7 @@ class Coding:
         families: dict[int, list[int]] = {}
         for term in self.terms:
             first, *others = term.factors
-            is_power = all(step == "power" and _is_whole_power(n) for step, n in first.variable.steps)
+            is_power = all(step == "power" and is_whole_power(n) for step, n in first.variable.steps)
             if is_power and not others and first.levels is None:
                 families.setdefault(first.variable.column, []).extend(term.columns)
         longest = max(families.values(), key=len, default=[])
@@ -109,10 +92,10 @@ class Coding:
         )
         x, x_low = np.zeros(shape, order="F"), None
         for term in self.terms:
-            numbers = [evaluate(f.variable, rows) for f in term.factors if f.levels is None]
+            numbers = [rows.numbers(f.variable) for f in term.factors if f.levels is None]
             high, low = reduce(multiply, numbers) if numbers else Pair(np.ones(shape[0]), np.zeros(()))
             if len(numbers) > 1:
-                _require_finite(high, term.name, rows)
+                rows.require_finite(high, term.name)
             parts = [(x, high)]
             if low.any():
                 x_low = np.zeros(shape, order="F") if x_low is None else x_low
@@ -125,12 +108,7 @@ class Coding:
 
 def plan_coding(spec: ModelSpec, rows: Rows) -> Coding:
     """As in R, categories need a baseline where the term without them is in the model too."""
-    levels = {
-        variable: _levels(variable, rows)
-        for term in spec.terms
-        for variable in term
-        if variable.as_categories or rows.columns[variable.column].levels is not None
-    }
+    levels = {v: _levels(v, rows) for v in spec.variables if rows.variables[v].column.levels is not None}
     present: set[frozenset[Variable]] = set(map(frozenset, spec.terms)) if levels else set()
     if spec.intercept:
         present.add(frozenset())
@@ -150,72 +128,33 @@ def plan_coding(spec: ModelSpec, rows: Rows) -> Coding:
     return Coding(tuple(terms))
 
 
-def evaluate(variable: Variable, rows: Rows) -> Pair:
-    """A numeric variable. Sums and whole powers are formed in double-double, so as not to round first."""
-    value = Pair(rows.values(variable.column), np.zeros(()))
-    for step, amount in variable.steps:
-        if step == "add":
-            high, error = two_sum(value.high, amount)
-            value = two_sum(high, error + value.low)
-        elif step == "power" and _is_whole_power(amount):
-            value = reduce(multiply, [value] * int(amount))
-        else:
-            value = Pair(
-                value.high**amount if step == "power" else _FUNCTIONS[step](value.high), np.zeros(())
-            )
-        _require_finite(value.high, variable.name, rows, variable.column)
-    return value
-
-
-def _is_whole_power(amount: float) -> bool:
-    return amount > 0 and amount.is_integer()
-
-
-def _require_finite(values: np.ndarray, name: str, rows: Rows, column: int | None = None) -> None:
-    if len(bad := np.flatnonzero(~np.isfinite(values))):
-        value = "" if column is None else f", where the value is {rows.values(column)[bad[0]]:g}"
-        raise RegfuncsError(
-            f"{quote(name)} is undefined or too large in row {rows.number(bad[0]):,}{value}. "
-            "Leave that row out or change the model.",
-            "#NUM!",
-        )
-
-
 def _categories(variable: Variable, rows: Rows) -> tuple[list[str], np.ndarray]:
-    """The categories that occur, in the order of their codes or values, and each row's place among them."""
-    values, places = np.unique(rows.values(variable.column), return_inverse=True)
-    limits.require_within(
-        len(values),
-        limits.CATEGORIES,
-        f"categories in {quote(variable.name)}",
-        "Group them, or leave it out.",
-    )
-    words = rows.columns[variable.column].levels
-    return [words[int(v)] if words else repr(v + 0.0).removesuffix(".0") for v in values.tolist()], places
+    """The categories that occur, in the order of their codes, and each row's place among them."""
+    column = rows.variables[variable].column
+    codes, places = np.unique(rows.take(column.values), return_inverse=True)
+    what = f"categories in {quote(variable.name)}"
+    limits.require_within(len(codes), limits.CATEGORIES, what, "Group them, or leave it out.")
+    return [(column.levels or ())[int(code)] for code in codes.tolist()], places
 
 
 def _levels(variable: Variable, rows: Rows) -> tuple[str, ...]:
     """In order of the alphabet or of size, so that the order of the rows does not matter; the baseline first."""
-    column = rows.columns[variable.column]
-    if variable.steps:
-        raise RegfuncsError(f"{quote(variable.name)} needs numbers, but the column holds words.")
-    if column.is_identifier:
+    column = rows.variables[variable].column
+    if column.is_identifier and not column.is_ordered:
         raise RegfuncsError(
             f"{quote(variable.name)} is an identifier: its words all differ, so it cannot be a predictor. "
             "Leave that column out."
         )
     levels = _categories(variable, rows)[0]
-    if column.levels:
-        levels.sort(key=name_key)
+    if not column.is_ordered:
+        levels.sort(key=lambda level: (name_key(level), level))
     if variable.baseline is not None:
-        keys, wanted = list(map(name_key, levels)), name_key(variable.baseline)
-        wanted = wanted if wanted in keys else {"true": "1", "false": "0"}.get(wanted, wanted)
-        if wanted not in keys:
+        if (baseline := find_level(levels, variable.baseline)) is None:
             raise RegfuncsError(
                 f"{quote(variable.name)} has no category {quote(variable.baseline)}. It has {listed(levels, 4)}.",
                 "#NAME?",
             )
-        levels.insert(0, levels.pop(keys.index(wanted)))
+        levels.insert(0, levels.pop(baseline))
     return tuple(levels)
 
 
@@ -233,9 +172,10 @@ def _dummy_positions(term: CodedTerm, rows: Rows) -> tuple[np.ndarray | slice, n
 
 
 def _level_numbers(variable: Variable, levels: Sequence[str], rows: Rows) -> np.ndarray:
-    known = {name_key(level): number for number, level in enumerate(levels)}
+    known = {level: number for number, level in enumerate(levels)}
     found, places = _categories(variable, rows)
-    numbers = np.array([known.get(name_key(level), -1) for level in found], np.intp)[places]
+    matches = [known[level] if level in known else find_level(levels, level) for level in found]
+    numbers = np.array([-1 if match is None else match for match in matches], np.intp)[places]
     if len(unseen := np.flatnonzero(numbers < 0)):
         raise RegfuncsError(
             f"{quote(variable.name)} is {quote(found[places[unseen[0]]])} in row {rows.number(unseen[0]):,} of new_x, "

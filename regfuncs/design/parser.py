@@ -12,17 +12,26 @@ The text may come from a stranger's workbook, so it is parsed here and never eva
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
 
 from .. import limits
-from ..cells.names import find_column, listed, name_key
+from ..cells.names import find_column, name_key
 from ..errors import RegfuncsError, quote
 from .terms import ModelSpec, Term, Variable, term_name
 
-FUNCTIONS = {"log": "log", "ln": "log", "log10": "log10", "sqrt": "sqrt", "exp": "exp", "i": None}
+FUNCTIONS = {
+    "log": "log",
+    "ln": "log",
+    "log10": "log10",
+    "sqrt": "sqrt",
+    "exp": "exp",
+    "center": "center",
+    "centre": "center",
+    "i": None,
+}
 CATEGORY_FUNCTIONS = ("c", "factor")
 
 _BOUNDARY = re.compile(r"[-+*:^~(),/]|\Z")
@@ -36,23 +45,15 @@ _SPACE = re.compile(r"\s*")
 _MARKS_IN_A_NAME = 24
 
 
-def parse_model(
-    text: str,
-    names: Sequence[str],
-    others: Sequence[int],
-    skipped: Sequence[int] = (),
-    intercept: bool = True,
-) -> ModelSpec:
-    """`names` are the table's labels. `.` stands for the columns `others`, with a note of those `skipped`."""
+# Given the response's column: the columns that `.` stands for, and notes on those that it skips, but for the
+# columns that the text names itself.
+Others: TypeAlias = Callable[[int, Collection[int]], tuple[list[int], list[str]]]
+
+
+def parse_model(text: str, names: Sequence[str], others: Others, intercept: bool = True) -> ModelSpec:
+    """`names` are the table's labels."""
     limits.require_within(len(text), limits.MODEL_TEXT, "characters of model text", "Use . for all columns.")
-    parser = _Parser(text, names, others)
-    spec = parser.model(intercept)
-    unmentioned = [names[j] or f"column {j + 1}" for j in skipped if j not in parser.mentioned]
-    if parser.has_dot and unmentioned:
-        return replace(
-            spec, notes=(f"Skipped as an identifier, empty or unlabelled: {listed(unmentioned)}.",)
-        )
-    return spec
+    return _Parser(text, names, others).model(intercept)
 
 
 def require_tilde(text: str) -> None:
@@ -63,27 +64,28 @@ def require_tilde(text: str) -> None:
 def suits(text: str, names: Sequence[str]) -> bool:
     """Whether the text is a model of a table with these labels."""
     try:
-        parse_model(text, names, range(len(names)))
+        parse_model(text, names, lambda response, _: ([j for j in range(len(names)) if j != response], []))
     except RegfuncsError:
         return False
     return True
 
 
 class _Parser:
-    def __init__(self, text: str, names: Sequence[str], others: Sequence[int]) -> None:
-        self.text, self.names, self.others = text, names, others
+    def __init__(self, text: str, names: Sequence[str], others: Others) -> None:
+        self.text, self.names, self.find_others = text, names, others
         self.by_key: dict[str, list[int]] = {}
         for column, name in enumerate(names):
             self.by_key.setdefault(name_key(name), []).append(column)
         self.at = self.depth = self.work = 0
-        self.intercept, self.has_dot = True, False
+        self.intercept, self.response = True, 0
+        self.others: list[int] | None = None  # Until a . asks for them.
         self.mentioned: set[int] = set()
 
     def model(self, intercept: bool) -> ModelSpec:
         require_tilde(self.text)
         response = self.variable()
         self.expect("~")
-        self.others = [column for column in self.others if column != response.column]
+        self.response = response.column
         terms = self.sum()
         if self.peek():
             self.fail("+, -, * or :")
@@ -93,7 +95,8 @@ class _Parser:
             raise RegfuncsError(
                 f"{quote(response.name)} is on both sides of the ~. Remove it from the right."
             )
-        return ModelSpec(response, tuple(sorted(terms, key=len)), intercept and self.intercept)
+        notes = () if self.others is None else self.find_others(self.response, self.mentioned)[1]
+        return ModelSpec(response, tuple(sorted(terms, key=len)), intercept and self.intercept, tuple(notes))
 
     def sum(self) -> list[Term]:
         terms: dict[frozenset[Variable], Term] = {}
@@ -113,7 +116,7 @@ class _Parser:
     def remove(self, terms: dict[frozenset[Variable], Term], unwanted: list[Term]) -> None:
         for term in unwanted:
             # Whoever writes ". - Name" need not know that "." has left the identifier out already.
-            skipped = len(term) == 1 and term[0].column not in self.others
+            skipped = len(term) == 1 and self.others is not None and term[0].column not in self.others
             if not terms.pop(frozenset(term), None) and len(unwanted) == 1 and not skipped:
                 raise RegfuncsError(
                     f"The model has no term {quote(term_name(term))} to remove. In model text - removes a "
@@ -155,7 +158,8 @@ class _Parser:
         if self.known_name():
             return [(self.variable(),)]
         if self.match(_DOT):
-            self.has_dot = True
+            if self.others is None:
+                self.others = self.find_others(self.response, ())[0]
             self.count(len(self.others), len(self.others))
             terms: list[Term] = [(Variable(column, self.names[column]),) for column in self.others]
         elif self.take("("):
@@ -196,7 +200,7 @@ class _Parser:
         if function not in FUNCTIONS:
             raise RegfuncsError(
                 f"{quote(typed + '(')} starts neither a column's label nor a function. Model text has log, "
-                "log10, sqrt, exp and C.",
+                "log10, sqrt, exp, center and C.",
                 "#NAME?",
             )
         variable = self.variable()

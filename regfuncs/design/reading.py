@@ -1,78 +1,85 @@
 """The arguments of a model function become designs: from ranges for y and x, or from model texts and a table."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
 
 from .. import limits
-from ..cells.columns import Column, Frame
-from ..cells.grids import is_blank, used_height
+from ..cells.columns import Column, Frame, side_by_side
+from ..cells.grids import Range, used_height
+from ..cells.identifiers import default_predictors
 from ..cells.labels import is_word
+from ..cells.missing import UNDECLARED, MissingCodes
 from ..cells.names import find_column
-from ..cells.ranges import Range, read_ranges
-from ..cells.survey import spelled
-from ..cells.values import Grid
+from ..cells.ranges import read_ranges
+from ..cells.totals import CERTAIN, find_totals, without_totals
+from ..cells.values import is_blank, spelled
 from ..errors import RegfuncsError, counted, quote
-from ..stats.solver.data import Data
-from .design import Design
-from .encoding import evaluate, plan_coding
+from .design import Design, build_designs
 from .parser import parse_model, suits
-from .rows import RowChoice, choose_rows
 from .terms import ModelSpec, Variable
 
 
-@dataclass(frozen=True)
-class ModelOptions:
-    const: bool = True
-    weights: Range | None = None
-    labels: bool | None = None
-    include: Range | None = None
-
-
-@dataclass(frozen=True)
-class _Source:
-    """The ranges of one call, with all their columns numbered in one run."""
-
-    frames: Mapping[str, Frame]
-    columns: Sequence[Column]
-    offered: Mapping[str, Sequence[int]]  # Each range's columns, less any named as weights or as the filter.
-    weights: Column | None
-    include: Column | None
-
-
-def read_designs(ranges: Mapping[str, Range | None], options: ModelOptions) -> list[Design]:
+def read_designs(
+    ranges: Mapping[str, Range | None],
+    companions: Mapping[str, Range | None],
+    *,
+    const: bool = True,
+    labels: bool | None = None,
+    missing: MissingCodes = UNDECLARED,
+    totals: bool = True,
+) -> list[Design]:
     """One design for each model, all on the rows that are complete for all of them.
 
-    `ranges` is y followed by each x, or else model texts and the table that they refer to.
+    `ranges` is y followed by each x, or else model texts and the table that they refer to. `companions`, such
+    as weights, are each a range or the label of a column. With `totals` False no row is taken for a total.
     """
     given = {name: source for name, source in ranges.items() if source is not None}
-    texts = {name: found for name, source in given.items() if (found := model_texts(source))}
+    texts = {name: models for name, source in given.items() if (models := model_texts(source))}
     data = {name: source for name, source in given.items() if name not in texts}
     if not data:
         raise RegfuncsError("Model text needs a table. After it, select all the columns with their labels.")
-    if texts and options.labels is None and not isinstance(next(iter(data.values())), Frame):
-        options = replace(options, labels=True)
-    if len(data) > 1 and (name := _lone_text(next(iter(data.values())))):
+    first, typed = next(iter(data.values())), list(chain.from_iterable(texts.values()))
+    if len(data) > 1 and _label_in(first):
         raise RegfuncsError(
-            f'y is the text {quote(name)}. Give a range, or model text such as "Price ~ Color".'
+            f'y is the text {quote(first.cell)}. Give a range, or model text such as "Price ~ Color".'
         )
-    typed = list(chain.from_iterable(texts.values()))
+    named = {role: label for role, one in companions.items() if one and (label := _label_in(one))}
+    selected = {
+        role: one
+        for role, one in companions.items()
+        if one and not (one.is_one_cell and isinstance(one.cell, str | None))
+    }
     in_rows = bool(typed) and all(_is_labelled_down_its_side(table, typed[0]) for table in data.values())
-    source = _read_source(data, options, in_rows or None)
+    labels = True if typed and labels is None and first.labelled is None else labels
+    frames = read_ranges(data | selected, labels=labels, by_rows=in_rows or None, missing=missing)
+
+    table = side_by_side([frames[name] for name in data])
+    if totals:
+        table = _noting_totals(table) if "include" in (*named, *selected) else without_totals(table)
+    found = {role: _only_column(frames[role], role).cut(table.height) for role in selected}
+    names = list(dict.fromkeys(table.names("")))
+    named = {role: names[find_column(names, label)] for role, label in named.items()}
+    found |= {role: table.columns[table.names("").index(label)] for role, label in named.items()}
+    table = replace(table, complete=table.complete and all(frames[role].complete for role in selected))
+
+    offered, matrices, start = {}, {}, 0
+    for name in data:
+        positions = tuple(range(start, start := start + len(frames[name].columns)))
+        offered[name] = tuple(j for j in positions if table.columns[j].name not in named.values())
+        matrices[positions] = frames[name].matrix
     if typed:
-        source = _as_one_table(source)
-        specs = _typed_models(typed, source, options.const)
+        specs = _typed_models(typed, table, tuple(chain.from_iterable(offered.values())), const)
     else:
-        specs = _selected_models(source, options.const)
-    return _designs(specs, source)
+        _only_column(frames["y"], "y")
+        specs = _selected_models(table, {name: js for name, js in offered.items() if name != "y"}, const)
+    return build_designs(specs, table, found, matrices, missing)
 
 
 def model_texts(source: Range) -> list[str]:
     """The models in a range of texts, which may have a heading and blanks. Empty if it is data."""
-    if not isinstance(source, Grid):
-        return []
     if not any(isinstance(cell, str) and "~" in cell for cell in islice(chain.from_iterable(source.rows), 8)):
         return []
     cells = [cell for row in source.rows[: used_height(source.rows)] for cell in row if not is_blank(cell)]
@@ -83,9 +90,13 @@ def model_texts(source: Range) -> list[str]:
     return texts if "~" in texts[0] else texts[1:]
 
 
+def _label_in(source: Range) -> str | None:
+    return source.cell if isinstance(source.cell, str) and not is_blank(source.cell) else None
+
+
 def _is_labelled_down_its_side(table: Range, text: str) -> bool:
     """Whether a model's labels are in the table's first column, and not in its first row."""
-    if not isinstance(table, Grid) or table.height > limits.SHEET_COLUMNS:
+    if not table.rows or table.height > limits.SHEET_COLUMNS:
         return False
     top = table.rows[0]
     suits_top = suits(text, list(map(spelled, top)))
@@ -96,42 +107,13 @@ def _is_labelled_down_its_side(table: Range, text: str) -> bool:
     return (not suits_top or all(map(is_word, side))) and suits(text, list(map(spelled, side)))
 
 
-def _lone_text(source: Range | None) -> str | None:
-    if isinstance(source, Grid) and (source.height, source.width) == (1, 1):
-        cell = source.rows[0][0]
-        return cell if isinstance(cell, str) and not is_blank(cell) else None
-    return None
-
-
-def _read_source(data: Mapping[str, Range], options: ModelOptions, by_rows: bool | None) -> _Source:
-    companions = {"weights": options.weights, "include": options.include}
-    named = {role: name for role, source in companions.items() if (name := _lone_text(source))}
-    selected = {
-        role: source
-        for role, source in companions.items()
-        if source is not None and role not in named and not _is_one_blank(source)
-    }
-    frames = read_ranges({**data, **selected}, labels=options.labels, by_rows=by_rows)
-    columns: list[Column] = []
-    offered: dict[str, Sequence[int]] = {}
-    for name in data:
-        offered[name] = range(len(columns), len(columns) + len(frames[name].columns))
-        columns += frames[name].columns
-    found = {role: _only_column(frames[role], role) for role in selected}
-    for role, name in named.items():
-        labels = list(dict.fromkeys(column.name for column in columns))
-        label = labels[find_column(labels, name)]
-        found[role] = next(column for column in columns if column.name == label)
-        offered = {
-            key: [j for j in js if columns[j].name != label or key == "y"] for key, js in offered.items()
-        }
-    return _Source(frames, columns, offered, found.get("weights"), found.get("include"))
-
-
-def _is_one_blank(source: Range) -> bool:
-    return (
-        isinstance(source, Grid) and (source.height, source.width) == (1, 1) and is_blank(source.rows[0][0])
+def _noting_totals(table: Frame) -> Frame:
+    """The row filter has the last word, so a total is only pointed out."""
+    rows = [table.row_number(found.rows[0]) for found in find_totals(table) if found.chance < CERTAIN]
+    notes = (
+        f"Row {row} looks like a totals row. It is used unless the row filter leaves it out." for row in rows
     )
+    return replace(table, notes=(*table.notes, *notes))
 
 
 def _only_column(frame: Frame, name: str) -> Column:
@@ -140,42 +122,49 @@ def _only_column(frame: Frame, name: str) -> Column:
     return frame.columns[0]
 
 
-def _selected_models(source: _Source, const: bool) -> list[ModelSpec]:
-    y_name, *x_names = source.offered
-    response = Variable(0, _only_column(source.frames[y_name], y_name).name or "Y")
-    specs = []
-    for number, name in enumerate(x_names, 1):
-        positions = source.offered[name]
+def _selected_models(table: Frame, offered: Mapping[str, tuple[int, ...]], const: bool) -> list[ModelSpec]:
+    y, specs = table.columns[0], []
+    for number, (name, positions) in enumerate(offered.items(), 1):
         limits.require_within(len(positions), limits.MODEL_COLUMNS, "model columns", "Use fewer predictors.")
-        labels = [source.columns[j].name for j in positions]
+        labels = [table.columns[j].name for j in positions]
+        for place, j in enumerate(positions if y.name or positions[1:] else (), 1):
+            if _is_same(table.columns[j], y):
+                raise RegfuncsError(
+                    f"{quote(y.name) if y.name else 'y'} is also {table.lines[0]} {place} of {name}, so it would "
+                    f"explain itself. Leave it out of {name}."
+                )
         terms = tuple(
             (Variable(j, label or f"X Variable {place}"),)
             for place, (j, label) in enumerate(zip(positions, labels, strict=True), 1)
         )
-        specs.append(ModelSpec(response, terms, const, title="" if all(labels) else f"Model {number}"))
+        title = "" if all(labels) else f"Model {number}"
+        specs.append(ModelSpec(Variable(0, y.name or "Y"), terms, const, title=title, offered=positions))
     return specs
 
 
-def _as_one_table(source: _Source) -> _Source:
-    """Several ranges side by side. A column that was selected twice counts once."""
-    columns, first = list(source.columns), dict[str, Column]()
-    for j, column in enumerate(columns):
-        twin = first.setdefault(column.name, column)
-        if twin is not column and np.array_equal(twin.values, column.values, equal_nan=True):
-            columns[j] = Column("", np.full(len(column.values), np.nan))
-    *_, last = source.offered
-    return replace(
-        source, columns=columns, offered={last: list(chain.from_iterable(source.offered.values()))}
-    )
+def _is_same(one: Column, other: Column) -> bool:
+    """The first value settles most cases without a pass over the rest."""
+    if one.name != other.name or not len(one.values) or abs(one.values.item(0) - other.values.item(0)) > 0:
+        return False
+    return np.array_equal(one.values, other.values, equal_nan=True)
 
 
-def _typed_models(texts: Sequence[str], source: _Source, const: bool) -> list[ModelSpec]:
-    (offered,) = source.offered.values()
-    names = [column.name for column in source.columns]
-    empty = {j for j in offered if source.columns[j].is_empty}
-    usable = [j for j in offered if names[j] and j not in empty and not source.columns[j].is_identifier]
-    skipped = [j for j in sorted(set(offered) - set(usable)) if names[j] or j not in empty]
-    specs = [parse_model(text, names, usable, skipped, const) for text in texts]
+def _typed_models(
+    texts: Sequence[str], table: Frame, offered: tuple[int, ...], const: bool
+) -> list[ModelSpec]:
+    names, first = table.names(""), dict[str, Column]()
+    for j, column in enumerate(table.columns):  # A column that was selected twice counts once.
+        if first.setdefault(column.name, column) is not column and _is_same(first[column.name], column):
+            names[j] = ""
+
+    def other_columns(response: int, named: Collection[int]) -> tuple[list[int], list[str]]:
+        unlabelled = [j + 1 for j in offered if not table.columns[j].name and table.columns[j].filled.any()]
+        usable, notes = default_predictors(
+            {j: table.columns[j] for j in offered if names[j] and j != response}, named
+        )
+        return usable, notes + [f"Skipped column {number}: it has no label." for number in unlabelled[:3]]
+
+    specs = [replace(parse_model(text, names, other_columns, const), offered=offered) for text in texts]
     for spec in specs:
         if spec.response != specs[0].response:
             raise RegfuncsError(
@@ -183,45 +172,3 @@ def _typed_models(texts: Sequence[str], source: _Source, const: bool) -> list[Mo
                 f"{quote(spec.response.name)}, so their fits cannot be compared. Use the same one in all."
             )
     return specs
-
-
-def _designs(specs: Sequence[ModelSpec], source: _Source) -> list[Design]:
-    response = specs[0].response
-    words = source.columns[response.column].levels
-    if words:
-        source.columns[response.column].check()
-        raise RegfuncsError(
-            f"The response {quote(response.name)} holds words such as {quote(words[0])}, but regression needs "
-            "numbers. Choose a column of numbers."
-        )
-    variables = [response, *(variable for spec in specs for term in spec.terms for variable in term)]
-    names = {v.column: source.columns[v.column].name or v.name for v in variables}
-    needed = {j: source.columns[j] for j in names}
-    choice = choose_rows(needed, names, list(source.frames.values()), source.weights, source.include)
-    y = evaluate(response, choice.rows).high
-    notes = (*(note for frame in source.frames.values() for note in frame.notes), *choice.notes)
-    tables = list(source.offered)[1:] or list(source.offered) * len(specs)
-    return [_design(spec, y, choice, source, table, notes) for spec, table in zip(specs, tables, strict=True)]
-
-
-def _design(
-    spec: ModelSpec, y: np.ndarray, choice: RowChoice, source: _Source, table: str, notes: tuple[str, ...]
-) -> Design:
-    frame, coding = source.frames[table], plan_coding(spec, choice.rows)
-    offered = list(source.offered[table])
-    whole_frame = [term[0].column for term in spec.terms] == offered and len(offered) == len(frame.columns)
-    if frame.matrix is not None and coding.is_plain and whole_frame:
-        x, x_low = frame.matrix if len(y) == frame.height else frame.matrix[choice.rows.used], None
-    else:
-        x, x_low = coding.encode(choice.rows)
-    data = Data(y, x, spec.intercept, choice.weights, x_low, coding.powers)
-    columns = {j: source.columns[j] for j in sorted({*offered, *spec.columns})}
-    return Design(
-        spec,
-        coding,
-        data,
-        choice.rows,
-        columns,
-        frame.by_rows,
-        (*notes, *spec.notes, *coding.notes(baselines=False)),
-    )

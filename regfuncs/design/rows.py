@@ -1,33 +1,54 @@
 """Which rows a model uses: those that pass the filter, have weight and are complete."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..cells.columns import Column, Frame
 from ..errors import RegfuncsError, counted, quote
-from .design import complete_rows
-from .encoding import Rows
+from ..stats.double_double import Pair
+from .terms import Variable
+from .transforms import Transformed
 
 
 @dataclass(frozen=True)
-class RowChoice:
-    rows: Rows
-    weights: np.ndarray | None
-    notes: tuple[str, ...]
+class Rows:
+    """A model's variables for every row of `frame`, and which of those rows are in use."""
+
+    variables: Mapping[Variable, Transformed]
+    used: np.ndarray
+    frame: Frame
+
+    def take(self, values: np.ndarray) -> np.ndarray:
+        return values if not values.ndim or self.used.all() else values[self.used]
+
+    def numbers(self, variable: Variable) -> Pair:
+        found = self.variables[variable]
+        values = self.take(found.values)
+        if variable.steps:
+            self.require_finite(values, variable.name, found.column)
+        return Pair(values, self.take(found.low))
+
+    def require_finite(self, values: np.ndarray, name: str, column: Column | None = None) -> None:
+        if len(bad := np.flatnonzero(~np.isfinite(values))):
+            value = f", where the value is {self.take(column.values)[bad[0]]:g}" if column else ""
+            raise RegfuncsError(
+                f"{quote(name)} is undefined or too large in row {self.number(bad[0]):,}{value}. "
+                "Leave that row out or change the model.",
+                "#NUM!",
+            )
+
+    def number(self, position: int) -> int:
+        """The user's number for a row in use."""
+        return self.frame.row_number(int(np.flatnonzero(self.used)[position]))
 
 
 def choose_rows(
-    columns: Mapping[int, Column],
-    names: Mapping[int, str],
-    frames: Sequence[Frame],
-    weights: Column | None,
-    include: Column | None,
-) -> RowChoice:
-    """A cell that cannot be read is refused only in a row that the user wants."""
-    needed = [*columns.values(), *([weights] if weights else [])]
-    wanted, notes = np.ones(len(needed[0].values), bool), []
+    variables: Mapping[Variable, Transformed], frame: Frame, weights: Column | None, include: Column | None
+) -> tuple[np.ndarray, list[str]]:
+    """The rows to use, and notes. A cell that cannot be read is refused only in a row that the user wants."""
+    wanted, notes = np.ones(frame.height, bool), []
 
     def leave_out(rows: np.ndarray, reason: str) -> None:
         if count := int(np.count_nonzero(rows & wanted)):
@@ -37,29 +58,35 @@ def choose_rows(
     if include:
         include.check()
         invalid = (include.values != 0) & (include.values != 1)
-        _require_valid(include, invalid, "include", frames[0], "Use TRUE or FALSE for each row.", "#VALUE!")
+        _require_valid(include, invalid, "include", frame, "Use TRUE or FALSE for each row.", "#VALUE!")
         leave_out(include.values != 1, "by the row filter")
     if weights:
         weights.check(wanted)
         invalid = wanted & (weights.values < 0)
         _require_valid(
-            weights, invalid, "weights", frames[0], "Weights must be numbers, and not negative.", "#NUM!"
+            weights, invalid, "weights", frame, "Weights must be numbers, and not negative.", "#NUM!"
         )
         leave_out(weights.values == 0, "for having a weight of zero")
-    for column in needed:
-        column.check(wanted)
-    if not all(frame.complete for frame in frames):
-        before = wanted.copy()
-        leave_out(~complete_rows(needed, len(wanted)), "because of missing values")
+    for found in variables.values():
+        found.column.check(wanted)
+    if not frame.complete:
+        before, gaps = (
+            wanted.copy(),
+            {variable: np.isnan(found.values) for variable, found in variables.items()},
+        )
+        leave_out(
+            np.any([*gaps.values(), *([np.isnan(weights.values)] if weights else [])], axis=0),
+            "because of missing values",
+        )
         if 4 * np.count_nonzero(before & ~wanted) > np.count_nonzero(before):  # Enough to want the culprit.
-            gaps = {j: int(np.count_nonzero(np.isnan(columns[j].values[before]))) for j in columns}
-            if gaps[worst := max(gaps, key=gaps.__getitem__)]:
-                notes.append(f"{quote(names[worst])} has the most gaps: {gaps[worst]:,}.")
+            counts = {variable: int(np.count_nonzero(rows & before)) for variable, rows in gaps.items()}
+            if counts[worst := max(counts, key=counts.__getitem__)]:
+                notes.append(
+                    f"{quote(variables[worst].column.name or worst.name)} has the most gaps: {counts[worst]:,}."
+                )
     if not wanted.any():
         raise RegfuncsError(" ".join(["No rows are left to fit.", *notes, "Check the columns chosen."]))
-    return RowChoice(
-        Rows(columns, wanted, frames[0]), weights.values[wanted] if weights else None, tuple(notes)
-    )
+    return wanted, notes
 
 
 def _require_valid(

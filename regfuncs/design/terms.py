@@ -26,6 +26,12 @@ class ModelSpec:
     intercept: bool
     notes: tuple[str, ...] = ()
     title: str = ""  # What to call a model whose terms have no names of the user's.
+    offered: tuple[int, ...] = ()  # The columns that the user gave as x or as the table.
+
+    @property
+    def variables(self) -> list[Variable]:
+        """Those of the terms, in the order in which they are named."""
+        return list(dict.fromkeys(variable for term in self.terms for variable in term))
 
     @property
     def columns(self) -> list[int]:
@@ -43,3 +49,7 @@ def term_name(term: Sequence[Variable]) -> str:
 
 def model_label(term_names: Iterable[str], intercept: bool) -> str:
     return " + ".join(term_names) or ("Intercept only" if intercept else "No predictors")
+
+
+def is_whole_power(amount: float) -> bool:
+    return amount > 0 and amount.is_integer()

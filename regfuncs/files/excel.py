@@ -13,8 +13,7 @@ import numpy as np
 import python_calamine as calamine
 
 from ..cells.names import listed, name_key
-from ..cells.parsing import UNSAVED
-from ..cells.values import CellError
+from ..cells.values import UNSAVED, CellError
 from ..errors import RegfuncsError, quote
 from ..limits import FILE_CELLS
 from .archives import Archive, SheetMarks

@@ -8,10 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..cells.grids import is_blank
 from ..cells.labels import is_word
-from ..cells.text import MISSING_MARKERS
-from ..cells.values import CellError
+from ..cells.missing import MARKERS
+from ..cells.values import CellError, is_blank
 from .addresses import address
 from .sheets import Sheet
 
@@ -135,7 +134,7 @@ def _kind(cell: Any) -> int:
 def _text_kind(text: str) -> int:
     if is_blank(text):
         return _BLANK
-    if text.strip().casefold() in MISSING_MARKERS or text.startswith("#") and text.rstrip()[-1] in "!?A":
+    if text.strip().casefold() in MARKERS or text.startswith("#") and text.rstrip()[-1] in "!?A":
         return _OTHER
     return _WORD if is_word(text) else _NUMBER
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..cells.survey import Survey, survey
+from ..cells.contents import Contents, sort_cells
 from ..cells.text import Conventions
 from ..limits import FILE_CELLS
 from .sheets import Sheet
@@ -31,22 +31,22 @@ class Lines(Sequence[list[str]]):
         cells = next(csv.reader([line], delimiter=self._delimiter))
         return cells + [""] * (self._width - len(cells))
 
-    def surveys(self, rows: np.ndarray, columns: list[int], conventions: Conventions) -> dict[int, Survey]:
+    def surveys(self, rows: np.ndarray, columns: list[int], conventions: Conventions) -> dict[int, Contents]:
         """A survey of each column. Where pandas finds only numbers, and they have one reading, they stand."""
         sample = list(map(self.__getitem__, rows[:_SAMPLE_ROWS]))
-        found = {j: survey([row[j] for row in sample], conventions) for j in columns}
+        found = {j: sort_cells([row[j] for row in sample], conventions) for j in columns}
         marks = conventions.given & {".", ","} or {one for j in columns for one in found[j].evidence}
         mark = "," if "," in marks and "." not in marks and self._delimiter != "," else "."
         is_certain = marks & {".", ","} == {mark} or ("," not in marks and conventions.point_is_usual)
         numeric = [j for j in columns if is_certain and not found[j].holds_words()]
         parsed = self._parse(rows, numeric, decimal=mark, na_values=_COMMON_GAPS)
         surveys = {
-            j: Survey((), values.astype(float), found[j].evidence)
+            j: Contents((), values.astype(float), found[j].evidence)
             for j, values in parsed.items()
             if values.dtype.kind in "if" and not np.isinf(values).any()
         }
         texts = self._parse(rows, [j for j in columns if j not in surveys], dtype=object, na_filter=False)
-        surveys |= {j: survey(cells.tolist(), conventions) for j, cells in texts.items()}
+        surveys |= {j: sort_cells(cells.tolist(), conventions) for j, cells in texts.items()}
         return {position: surveys[j] for position, j in enumerate(columns)}
 
     def _parse(self, rows: np.ndarray, columns: list[int], **options: Any) -> dict[int, np.ndarray]:

@@ -4,16 +4,18 @@ import gc
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..cells.columns import Frame
+from ..cells.missing import UNDECLARED, MissingCodes
 from ..cells.names import distinct_names, name_key
-from ..cells.survey import spelled
 from ..cells.text import Conventions
+from ..cells.totals import without_totals
+from ..cells.values import spelled
 from ..errors import RegfuncsError, quote
 from ..limits import UNPACKED_BYTES, require_within
 from .addresses import parse_block
@@ -48,6 +50,9 @@ def read_table(
     decimal: str | None = None,
     date_order: str | None = None,
     labels: bool | None = None,
+    missing: MissingCodes = UNDECLARED,
+    totals: bool = True,
+    ragged: bool = False,
 ) -> FileTable:
     """Read the first table in a file that holds the `wanted` columns, or else the one that comes closest.
 
@@ -67,13 +72,15 @@ def read_table(
             chosen, region = found
             conventions = Conventions(
                 given=frozenset(filter(None, (decimal, date_order))),
-                point_is_usual=chosen.delimiter != ";",
+                point_is_usual=chosen.delimiter in (",", " ", "\x1f"),
                 comma_groups=chosen.delimiter == ",",
                 cures=_CURES,
+                missing=missing,
             )
             named = _share_held(wanted, header_cells(chosen, region)) > _share_held(wanted, [])
             frame = read_region(chosen, region, conventions, labels, named=named, exact=bool(block))
-            return FileTable(frame, chosen.name, region.address)
+            table = FileTable(frame, chosen.name, region.address)
+            return _without_totals(table, ragged) if totals else table
     except FileNotFoundError:
         raise RegfuncsError(f"There is no file {quote(path, 120)}. Check its name and folder.") from None
     except OSError as error:
@@ -84,6 +91,15 @@ def read_table(
         ) from None
     except MemoryError:
         raise RegfuncsError(f"There is not enough memory for {file}. Use a smaller file.", "#NUM!") from None
+
+
+def _without_totals(table: FileTable, ragged: bool) -> FileTable:
+    def hint(row: int) -> str:
+        return f" with --range {table.address.rstrip('0123456789')}{table.frame.row_number(row) - 1}"
+
+    return replace(
+        table, frame=replace(without_totals(table.frame, ragged=ragged, hint=hint), totals_checked=True)
+    )
 
 
 @contextmanager

@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 
 from ..cells.columns import Column, Frame
-from ..cells.grids import Rows
 from ..cells.labels import SAMPLE_ROWS, decide_labels
 from ..cells.parsing import assemble, read_columns
-from ..cells.survey import spelled
 from ..cells.text import Conventions
-from ..cells.totals import without_totals
+from ..cells.values import Rows, spelled
 from ..errors import RegfuncsError
 from .addresses import address, column_letters
 from .find_table import Region, holds_numbers, is_units_row
@@ -51,9 +49,7 @@ def read_region(
 
     if isinstance(sheet.rows, Lines) and len(rows):
         numbers = np.empty((len(rows), len(columns)), order="F")
-        frame = assemble(
-            numbers, sheet.rows.surveys(rows, columns, conventions), names, place, conventions, {}
-        )
+        frame = assemble(numbers, sheet.rows.surveys(rows, columns, conventions), names, place, conventions)
     else:
         frame = read_columns(_cells(sheet, rows, columns), names, place, conventions)
     frame = replace(frame, labelled=True, first_row=top + 1 + labels, row_numbers=rows + 1)
@@ -63,10 +59,9 @@ def read_region(
             frame = frame.select(j for j in range(len(columns)) if j not in strays)
             shown = ", ".join(letters[j] for j in strays[:10])
             notes.append(f"Left out, as row numbers or stray cells with no header: column {shown}.")
-    [frame] = without_totals([frame])
     if frame.height and not exact:
         notes += _doubts(sheet, region, rows[frame.height - 1])
-    return replace(frame, notes=(*notes, *frame.notes), totals_checked=True)
+    return replace(frame, notes=(*notes, *frame.notes))
 
 
 def header_cells(sheet: Sheet, region: Region) -> list[Any]:
@@ -100,7 +95,7 @@ def _cells(sheet: Sheet, rows: np.ndarray, columns: list[int]) -> list[Sequence[
 
 def _has_labels(rows: Rows) -> bool:
     verdict = decide_labels({"the file": rows}, "Give --labels or --no-labels")
-    return verdict.labelled or bool(verdict.notes)  # In a file, a row that stands apart is a header.
+    return verdict.labelled or bool(verdict.doubt)  # In a file, a row that stands apart is a header.
 
 
 def _check_lines(sheet: Sheet, region: Region) -> list[str]:
@@ -144,7 +139,7 @@ def _is_stray(column: Column, position: int) -> bool:
     values = column.values
     if position == 0 and column.levels and not np.isnan(values[0]):
         return False  # Names of rows, or of groups of rows.
-    if 2 * np.isnan(values).sum() > len(values) and column.faults is None:
+    if 2 * np.isnan(values).sum() > len(values) and not column.faults:
         return True
     counts_up = len(values) > 1 and (values % 1 == 0).all() and (np.diff(values) > 0).all()
     return bool(position == 0 and column.levels is None and counts_up and values[0] < 1900)

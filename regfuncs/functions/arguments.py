@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal
 
 import numpy as np
 
-from ..cells.ranges import as_range
-from ..cells.values import CellError, Grid
+from ..cells.objects import as_range
+from ..cells.text import typed_number
+from ..cells.values import CellError, spelled
 from ..errors import RegfuncsError, quote
 
 
@@ -25,6 +26,7 @@ class Argument:
     read: Callable[[Any, str], Any]
     choices: Mapping[str, Any] = field(default_factory=dict)
     takes_label: bool = False  # Whether a column's label may stand for the range.
+    is_setting: bool = False  # Whether the range holds values such as bins, and not columns of the data.
     by_name: bool = False  # Whether it has no place of its own between a formula's commas.
 
 
@@ -46,8 +48,8 @@ def read_as(annotated: Any, value: Any, name: str) -> Any:
     return annotated.__metadata__[-1].read(value, name)
 
 
-def cell_range(label: str, help: str, *, takes_label: bool = False) -> Argument:
-    return Argument("range", label, help, as_range, takes_label=takes_label)
+def cell_range(label: str, help: str, *, takes_label: bool = False, is_setting: bool = False) -> Argument:
+    return Argument("range", label, help, as_range, takes_label=takes_label, is_setting=is_setting)
 
 
 def flag(label: str, help: str) -> Argument:
@@ -57,7 +59,7 @@ def flag(label: str, help: str) -> Argument:
 def text(label: str, help: str) -> Argument:
     def read(value: Any, name: str) -> str | None:
         cell = single_cell(value, name)
-        return None if cell is None else _spelled(cell)
+        return None if cell is None else spelled(cell)
 
     return Argument("text", label, help, read)
 
@@ -93,19 +95,17 @@ def choice(
     label: str, help: str, choices: Mapping[str, Any], aliases: Mapping[str, Any] | None = None
 ) -> Argument:
     """One of `choices`, typed as its key or its value. Case, spaces and punctuation do not matter."""
-    known = {squeezed(_spelled(value)): value for value in choices.values()}
+    known = {squeezed(spelled(value)): value for value in choices.values()}
     known |= {squeezed(key): value for key, value in {**choices, **(aliases or {})}.items()}
 
     def read(value: Any, name: str) -> Any:
         cell = single_cell(value, name)
         if cell is None:
             return None
-        key = (
-            squeezed(cell) if isinstance(cell, str) and cell.strip()[0].isalpha() else _spelled(cell).strip()
-        )
+        key = squeezed(cell) if isinstance(cell, str) and cell.strip()[0].isalpha() else spelled(cell).strip()
         if key not in known:
-            listed = ", ".join(_spelled(value) for value in choices.values())
-            raise RegfuncsError(f"{name} is {quote(_spelled(cell))}. Use one of: {listed}.")
+            listed = ", ".join(spelled(value) for value in choices.values())
+            raise RegfuncsError(f"{name} is {quote(spelled(cell))}. Use one of: {listed}.")
         return known[key]
 
     return Argument("choice", label, help, read, choices)
@@ -121,28 +121,24 @@ def single_cell(value: Any, name: str) -> Any:
     if isinstance(value, np.generic):
         value = value.item()
     if not isinstance(value, str | int | float | CellError):
-        grid = as_range(value, name)
-        if not isinstance(grid, Grid) or (grid.height, grid.width) != (1, 1):
+        source = as_range(value, name)
+        if not source.is_one_cell:
             raise RegfuncsError(
                 f"{name} must be a single value, not a range. Check the order of the arguments."
             )
-        value = grid.rows[0][0]
+        value = source.cell
     if isinstance(value, CellError):
         raise RegfuncsError(f"{name} is the error {value}. Correct the cell that it comes from.")
     return None if isinstance(value, str) and not value.strip() else value
-
-
-def _spelled(cell: Any) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
 
 
 def _read_flag(value: Any, name: str) -> bool | None:
     cell = single_cell(value, name)
     if cell is None:
         return None
-    result = {"true": True, "1": True, "false": False, "0": False}.get(_spelled(cell).strip().casefold())
+    result = {"true": True, "1": True, "false": False, "0": False}.get(spelled(cell).strip().casefold())
     if result is None:
-        raise RegfuncsError(f"{name} is {quote(_spelled(cell))}, but it must be TRUE or FALSE.")
+        raise RegfuncsError(f"{name} is {quote(spelled(cell))}, but it must be TRUE or FALSE.")
     return result
 
 
@@ -150,13 +146,10 @@ def _read_number(value: Any, name: str) -> float | None:
     cell = single_cell(value, name)
     if cell is None:
         return None
-    typed = str(cell).strip()  # By way of text, so that TRUE in a number's place is refused.
-    try:
-        result = float(typed[:-1]) / 100 if typed.endswith("%") else float(typed)
-    except ValueError:
-        result = math.nan
-    if not math.isfinite(result):
-        raise RegfuncsError(f"{name} is {quote(_spelled(cell))}, but it must be a number.")
+    is_number = type(cell) in (int, float) and abs(cell) < 1.79e308  # TRUE in a number's place is refused.
+    result = float(cell) if is_number else typed_number(cell) if isinstance(cell, str) else None
+    if result is None:
+        raise RegfuncsError(f"{name} is {quote(spelled(cell))}, but it must be a number.")
     return result
 
 
@@ -169,13 +162,6 @@ def _read_confidence(value: Any, name: str) -> float | None:
 
 Confidence = Annotated[
     float, Argument("number", "Confidence level", "Confidence level, as 0.95 or 95.", _read_confidence)
-]
-Labels = Annotated[
-    bool | None,
-    flag(
-        "Labels",
-        "TRUE if the first row holds labels, FALSE if it is data. If omitted, text there means labels.",
-    ),
 ]
 Seed = Annotated[
     int,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from ..cells.values import Grid
+from ..cells.grids import Range
 from ..errors import RegfuncsError, quote
 from .arguments import Parameter, single_cell, text
 
@@ -23,21 +23,15 @@ def options_in(value: Any, slot: Parameter, parameters: Sequence[Parameter]) -> 
         return None
     if slot is OPTIONS:
         value = str(single_cell(value, slot.name) or "")
-    elif isinstance(value, Grid | list | tuple):
-        value = _lone_cell(value)
+    value = value.cell if isinstance(value, Range) else value
+    while isinstance(value, list | tuple) and len(value) == 1:  # A cell, as a range of one row.
+        value = value[0]
     if not isinstance(value, str):
         return None
     names = [parameter.name for parameter in parameters]
     if slot is not OPTIONS and not _is_meant_as_options(value, slot, names):
         return None
     return [_pair(typed, parameters) for typed in _PAIR.findall(value) if typed.strip()]
-
-
-def _lone_cell(value: Any) -> Any:
-    value = value.rows if isinstance(value, Grid) else value
-    while isinstance(value, list | tuple) and len(value) == 1:
-        value = value[0]
-    return value
 
 
 def _is_meant_as_options(typed: str, slot: Parameter, names: Sequence[str]) -> bool:

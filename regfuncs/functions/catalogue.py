@@ -5,10 +5,10 @@ all generated from what is declared here.
 """
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cache, cached_property
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -27,6 +27,7 @@ OUTPUT = "outrng"  # The macro parameter that says where the output goes.
 # Workbooks hold shared options in this order. Any other shared option exists by name only.
 SHARED_ORDER = ("const", "confidence", "weights", "labels", "by_rows", "include", "se_type")
 
+Options = TypeVar("Options")
 Run = TypeVar("Run", bound=Callable[..., Any])
 
 
@@ -52,18 +53,9 @@ class Function:
     def evaluate(self, *positional: Any, **named: Any) -> Any:
         """Read the arguments and run. None stands for an omitted argument."""
         given = self._by_name(positional, named)
-        own: dict[str, Any] = {}
-        shared: dict[str, Any] = {}
-        for parameter in self.parameters:
-            value = given.get(parameter.name)
-            if value is not None:
-                value = parameter.argument.read(value, parameter.name)
-            if value is not None:
-                (shared if parameter.is_shared else own)[parameter.name] = value
-            elif parameter.required:
-                raise RegfuncsError(f"{parameter.name} is missing. {parameter.argument.help}")
+        own = _read((parameter for parameter in self.parameters if not parameter.is_shared), given)
         if self.shared:
-            own["options"] = self.shared(**shared)
+            own["options"] = read_options(self.shared, given)
         # Undefined statistics come out as NaN or infinity, which a table shows as #NUM!.
         with np.errstate(all="ignore"):
             return self.run(**own)
@@ -167,6 +159,25 @@ def _declare(run: Run, name: str | None, category: str, tools: Sequence[Tool], b
     return run
 
 
+def read_options(kind: type[Options], given: Mapping[str, Any]) -> Options:
+    """A dataclass of shared options, from their values as a caller gave them."""
+    return kind(**_read(_parameters(cast(type, kind)), given))
+
+
+def _read(parameters: Iterable[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    arguments = {}
+    for parameter in parameters:
+        value = given.get(parameter.name)
+        if value is not None:
+            value = parameter.argument.read(value, parameter.name)
+        if value is not None:
+            arguments[parameter.name] = value
+        elif parameter.required:
+            raise RegfuncsError(f"{parameter.name} is missing. {parameter.argument.help}")
+    return arguments
+
+
+@cache
 def _parameters(declared: Any) -> tuple[Parameter, ...]:
     """Those of a function, or of a dataclass of shared options."""
     found: list[Parameter] = []

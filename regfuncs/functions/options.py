@@ -1,17 +1,24 @@
-"""The arguments that the model functions share. Each option is declared here once, as a field."""
+"""The arguments that several functions share. Each option is declared here once, as a field."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from ..cells.ranges import Range
+import numpy as np
+
+from ..cells.grids import Range
+from ..cells.missing import UNDECLARED, MissingCodes
+from ..cells.names import name_key
+from ..cells.objects import as_range
+from ..cells.text import typed_number
+from ..cells.values import spelled
 from ..design.design import Design
-from ..design.reading import ModelOptions, read_designs
+from ..design.reading import read_designs
 from ..errors import RegfuncsError, quote
 from ..models.linear import LinearModel
 from ..stats.linear.inference import CLASSICAL, NEWEY_WEST, ErrorType
-from .arguments import Argument, Confidence, Labels, cell_range, flag, single_cell, squeezed
+from .arguments import Argument, Confidence, by_name, cell_range, flag, single_cell, squeezed
 
 ERROR_TYPES = {
     "Classical": CLASSICAL,
@@ -38,6 +45,39 @@ def _read_error_type(value: Any, name: str) -> ErrorType | None:
     return ErrorType(kinds[key])
 
 
+def _read_missing(value: Any, name: str) -> MissingCodes | None:
+    source = as_range(value, name)
+    cells = source.rows or np.atleast_2d(value).tolist()
+    typed = ", ".join(spelled(cell) for row in cells for cell in row)
+    if doubtful := re.search(r"-\d+,\d+|\d*9,9\d*", typed):
+        raise RegfuncsError(
+            f"{name} has {doubtful[0]}, which could be one code or two. Use a decimal point, or put a space "
+            "after the comma."
+        )
+    keys = set(map(name_key, re.split(r"[,;]|(?<=\d) +(?=-?\d)", typed))) - {""}
+    numbers = sorted({number for key in keys if (number := typed_number(key)) is not None})
+    texts = frozenset(key for key in keys - {"none"} if typed_number(key) is None)
+    return MissingCodes(tuple(numbers), texts, "none" in keys) if keys else None
+
+
+Labels = Annotated[
+    bool | None,
+    flag(
+        "Labels",
+        "TRUE if the first row holds labels, FALSE if it is data. If omitted, text there means labels.",
+    ),
+]
+Missing = Annotated[
+    MissingCodes,
+    by_name(
+        Argument(
+            "text",
+            "Missing codes",
+            "Values that mean missing, such as -999, -99. Add none to say that there are no others.",
+            _read_missing,
+        )
+    ),
+]
 Response = Annotated[
     Range,
     cell_range("Input Y range", 'The values to explain, or model text such as "Price ~ Color + Quality".'),
@@ -77,21 +117,31 @@ StandardErrors = Annotated[
 ]
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How cells are read."""
+
+    labels: Labels = None
+    missing: Missing = UNDECLARED
+
+
 @dataclass(frozen=True)
-class FitOptions:
+class FitOptions(ReadOptions):
     """How a model's data is read and fitted."""
 
     const: Intercept = True
     weights: Weights = None
-    labels: Labels = None
     include: Include = None
 
-    def designs(self, ranges: Mapping[str, Range | None]) -> list[Design]:
+    def designs(self, ranges: Mapping[str, Range | None], *, totals: bool = True) -> list[Design]:
         """One for each model: `ranges` is y and each x, or else model texts and their table."""
-        return read_designs(ranges, ModelOptions(self.const, self.weights, self.labels, self.include))
+        companions = {"weights": self.weights, "include": self.include}
+        return read_designs(
+            ranges, companions, const=self.const, labels=self.labels, missing=self.missing, totals=totals
+        )
 
-    def design(self, y: Range, x: Range) -> Design:
-        design, *others = self.designs({"y": y, "x": x})
+    def design(self, y: Range, x: Range, *, totals: bool = True) -> Design:
+        design, *others = self.designs({"y": y, "x": x}, totals=totals)
         if others:
             raise RegfuncsError(
                 f"y holds {len(others) + 1:,} models. Give one, or compare them with BICCOMPARE."

@@ -6,11 +6,9 @@ from typing import Annotated, Any
 import numpy as np
 
 from .. import limits
-from ..cells.columns import Frame
-from ..cells.grids import plain_numbers
-from ..cells.ranges import Range, as_range
-from ..cells.shapes import shape
-from ..cells.values import NA, Grid
+from ..cells.grids import Range
+from ..cells.objects import as_range
+from ..cells.values import NA
 from ..errors import RegfuncsError
 from ..models.linear import ArrayFit
 from ..output.tables import Table
@@ -21,7 +19,7 @@ from .catalogue import EXCEL_TWINS, worksheet_function
 def _read_logical(value: Any, name: str) -> bool | Range:
     """As Excel reads one: a blank cell is FALSE, and any number but 0 is TRUE."""
     source = as_range(value, name)
-    cell = source.rows[0][0] if isinstance(source, Grid) else None
+    cell = source.cell
     if isinstance(cell, str) and cell.upper() not in ("TRUE", "FALSE"):
         raise RegfuncsError(f"{name} must be TRUE or FALSE.")
     cell = single_cell(source, name)
@@ -80,24 +78,17 @@ class _Layout:
 
 
 def _layout(y: Range, x: Range | None) -> _Layout:
-    if x is None or shape(x) == shape(y):
+    if x is None or x.shape == y.shape:
         return _Layout()
     for axis in (1, 0):
-        if shape(y)[axis] == 1 and shape(x)[1 - axis] == shape(y)[1 - axis]:
-            limits.require_within(shape(x)[axis], limits.MODEL_COLUMNS, "predictors", "Use fewer.")
-            return _Layout(shape(x)[axis], axis)
+        if y.shape[axis] == 1 and x.shape[1 - axis] == y.shape[1 - axis]:
+            limits.require_within(x.shape[axis], limits.MODEL_COLUMNS, "predictors", "Use fewer.")
+            return _Layout(x.shape[axis], axis)
     raise RegfuncsError("y and x differ in shape. Select the same rows for both.", "#REF!")
 
 
 def _numbers(source: Range, name: str) -> np.ndarray:
-    numbers = (
-        plain_numbers(source)
-        if isinstance(source, Grid)
-        else source.matrix
-        if isinstance(source, Frame)
-        else None
-    )
-    if numbers is None or (isinstance(source, Frame) and np.isnan(numbers).any()):
+    if (numbers := source.numbers()) is None:
         raise RegfuncsError(f"{name} must be one range with a number in every cell. REGSTATS allows gaps.")
     return numbers
 
@@ -129,7 +120,7 @@ def _estimates(fit: ArrayFit, stats: bool, exponential: bool) -> Table:
 
 def _predictions(y: Range, x: Range | None, new_x: Range | None, const: bool, exponential: bool) -> Table:
     layout = _layout(y, x)
-    result_shape = list(shape(y if new_x is None else new_x))
+    result_shape = list((new_x or y).shape)
     if layout.axis is not None:
         if new_x is not None and result_shape[layout.axis] != layout.predictors:
             raise RegfuncsError("new_x and x have different numbers of predictors.", "#REF!")

@@ -31,7 +31,7 @@ def t_two_tailed(t: ArrayLike, df: ArrayLike) -> Any:
     return p
 
 
-def correlation_two_tailed(r: Any, observations: int) -> Any:
+def correlation_two_tailed(r: Any, observations: Any) -> Any:
     """The p-value of a correlation, against none, by its t statistic."""
     df = observations - 2
     return t_two_tailed(r * np.sqrt(df / ((1 - r) * (1 + r))), df)

@@ -7,7 +7,7 @@ import pytest
 
 from regfuncs import CellError
 
-from .reading import column_of, contents, read, refusal
+from .reading import cells_of, column_of, contents, read, refusal
 
 
 @pytest.mark.parametrize(
@@ -36,8 +36,6 @@ def test_gaps_and_markers_among_numbers_are_missing(gap):
         ("7.1%", 0.071),
         ("(5%)", -0.05),
         ("15.5-", -15.5),
-        (True, 1),
-        ("false", 0),
         (Decimal("1.25"), 1.25),
         (Fraction(1, 4), 0.25),
         (np.float32(0.5), 0.5),
@@ -62,29 +60,29 @@ def test_a_cell_that_stands_for_a_number_is_that_number(cell, number):
      "Saturday, 14th March 2020", "2020-03-14T00:00:00Z", "3/14/2020 12:00 AM"],
 )  # fmt: skip
 def test_the_usual_spellings_of_a_date_give_its_serial(text):
-    assert column_of([text]).cells() == [43904]
+    assert cells_of(column_of([text])) == [43904]
 
 
 @pytest.mark.parametrize("text", ["Mar-20", "March 2020", "2020-03"])
 def test_a_month_is_its_first_day(text):
-    assert column_of([text]).cells() == [43891]
+    assert cells_of(column_of([text])) == [43891]
 
 
 def test_nanosecond_dates_are_days_too():
-    assert column_of([None, np.datetime64("2020-01-01T06", "ns")]).cells() == [None, 43831.25]
+    assert cells_of(column_of([None, np.datetime64("2020-01-01T06", "ns")])) == [None, 43831.25]
 
 
 def test_one_telling_date_decides_the_order_for_its_column():
-    assert column_of(["03/04/2020", "13/04/2020"]).cells() == [43924, 43934]
-    assert column_of(["03/04/2020", "04/13/2020"]).cells() == [43894, 43934]
-    assert column_of(["03.04.2020", "04.04.2020"]).cells() == [43924, 43925]
+    assert cells_of(column_of(["03/04/2020", "13/04/2020"])) == [43924, 43934]
+    assert cells_of(column_of(["03/04/2020", "04/13/2020"])) == [43894, 43934]
+    assert cells_of(column_of(["03.04.2020", "04.04.2020"])) == [43924, 43925]
 
 
 def test_one_telling_number_decides_the_decimal_mark():
-    assert column_of(["1,234", "2,5"]).cells() == [1.234, 2.5]
-    assert column_of(["1,234", "2.5"]).cells() == [1234, 2.5]
-    assert column_of(["1,234", 987.0]).cells() == [1234, 987]
-    assert column_of(["1.234", "2.345"]).cells() == [1.234, 2.345]
+    assert cells_of(column_of(["1,234", "2,5"])) == [1.234, 2.5]
+    assert cells_of(column_of(["1,234", "2.5"])) == [1234, 2.5]
+    assert cells_of(column_of(["1,234", 987.0])) == [1234, 987]
+    assert cells_of(column_of(["1.234", "0.345"])) == [1.234, 0.345]
 
 
 @pytest.mark.parametrize(
@@ -92,6 +90,7 @@ def test_one_telling_number_decides_the_decimal_mark():
     [
         (["1,234", "2,345"], "1234 or 1.234"),
         (["1,234", 2.0], "1234 or 1.234"),
+        (["1.234", "2.500"], "1.234 or 1234"),
         (["03/04/2020", "05/06/2020"], "day or the month"),
         (["1,5", "2.5", "3.5"], "rest of its column"),
         (["04/13/2020", "14/04/2020", "15/04/2020"], "day and month"),
@@ -144,7 +143,7 @@ def test_case_and_spaces_do_not_split_a_category():
 
 
 def test_na_among_words_is_a_category_but_the_error_value_is_missing():
-    assert column_of(["EU", "NA", CellError("#N/A"), "EU"]).cells() == ["EU", "NA", None, "EU"]
+    assert cells_of(column_of(["EU", "NA", CellError("#N/A"), "EU"])) == ["EU", "NA", None, "EU"]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from .reading import contents, read
+from .reading import contents, read, refusal
 
 BODY = [[1.5, 20.0], [2.5, 30.0], [7.0, 25.0]]
 
@@ -24,12 +24,10 @@ def test_a_date_over_dates_is_data(below):
     assert contents(read(x=[date(2020, 1, 1), *below])["x"]) == {0: [43831, 43832, 43833]}
 
 
-@pytest.mark.parametrize(
-    ("first", "doubt"), [([43831.0, 43862.0], "like dates"), (["10%", "20%"], "is text")]
-)
-def test_a_first_row_of_figures_that_stands_apart_is_data_with_a_note(first, doubt):
-    frame = read(x=[first, *BODY])["x"]
-    assert frame.height == 4 and doubt in frame.notes[0]
+@pytest.mark.parametrize("first", [[43831.0, 43862.0], ["10%", "20%"], [2019.0, 2020.0]])
+def test_a_first_row_of_figures_that_stands_apart_is_refused_until_labels_settles_it(first):
+    assert "Set labels" in str(refusal(read, x=[first, *BODY]))
+    assert [read(labels=labels, x=[first, *BODY])["x"].height for labels in (True, False)] == [3, 4]
 
 
 def test_salaries_are_not_taken_for_dates():

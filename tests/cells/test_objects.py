@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from regfuncs.cells.ranges import as_range
-from regfuncs.cells.values import Grid
+from regfuncs.cells.grids import Grid
+from regfuncs.cells.objects import as_range
 
 from .reading import contents, read, refusal
 
@@ -60,7 +60,7 @@ def test_every_kind_of_pandas_column_is_read():
         "word": ["NA", None, "EU"],
         "text": [1.5, None, 2],
         "day": [43831, None, 43832.5],
-        "local": [43831, None, 43832.5],
+        "local": [43831 - 9 / 24, None, 43832.5 - 9 / 24],
         "span": [0, None, 1.5],
         "2020": [1, None, 2],
     }

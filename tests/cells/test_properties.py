@@ -12,11 +12,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regfuncs import CellError, RegfuncsError
-from regfuncs.cells.ranges import as_range, read_like
+from regfuncs.cells.missing import UNDECLARED
+from regfuncs.cells.objects import as_range
+from regfuncs.cells.ranges import read_like
 from regfuncs.files.reading import read_table
 from tests.files.test_excel import workbook
 
-from .reading import column_of, contents, read
+from .reading import cells_of, column_of, contents, read
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 cells = st.one_of(
@@ -52,7 +54,7 @@ def test_any_cells_give_sound_frames_or_a_refusal(data, height, width, labels, a
         for frame in frames.values():
             assert_sound(frame)
         assert not aligned or len({frame.height for frame in frames.values()}) == 1
-        assert_sound(read_like(as_range(weights, "new_x"), "new_x", frames["x"].columns))
+        assert_sound(read_like(as_range(weights, "new_x"), "new_x", frames["x"].columns, UNDECLARED))
 
 
 @seeded
@@ -73,7 +75,7 @@ def outcome(path, long):
         except RegfuncsError:
             return None
     assert_sound(frame)
-    return [(column.name, column.cells()) for column in frame.columns]
+    return [(column.name, cells_of(column)) for column in frame.columns]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -104,7 +106,7 @@ def test_floats_survive_a_text_file_bit_for_bit(tmp_path, seed, delimiter, mark)
 def test_a_cell_reads_the_same_wherever_it_stands_in_its_column(seed):
     rng = random.Random(seed)
     meanings = [(value, value) for value in (rng.uniform(-9, 9) for _ in range(60))]
-    meanings += rng.choices([(None, None), ("", None), ("n/a", None), ("2.5", 2.5), (True, 1)], k=3 * seed)
+    meanings += rng.choices([(None, None), ("", None), ("n/a", None), ("2.5", 2.5), (True, None)], k=3 * seed)
     rng.shuffle(meanings)
     given_cells, expected = zip(*meanings, (99.5, 99.5), strict=True)
-    assert column_of(given_cells).cells() == list(expected)
+    assert cells_of(column_of(given_cells)) == list(expected)

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 
 from regfuncs import Areas, CellError
-from regfuncs.cells.grids import plain_numbers
-from regfuncs.cells.values import Grid
+from regfuncs.cells.grids import Grid
 
-from .reading import contents, read, refusal
+from .reading import cells_of, contents, read, refusal
 
 X = [["a", "b"], [1, 5], [2, 3], [4, 1]]
 X_READ = {"a": [1, 2, 4], "b": [5, 3, 1]}
@@ -40,10 +39,9 @@ def test_a_mistyped_first_number_is_not_taken_for_a_label():
     assert all(word in str(refusal(read, x=["12O0", 1.0, 2.0, 4.0])) for word in ("12O0", "labels"))
 
 
-def test_years_as_the_first_row_are_labels_if_text_and_noted_if_numbers():
+def test_years_as_the_first_row_are_labels_if_text_and_refused_if_numbers():
     assert list(contents(read(x=[["2019", "2020"], [1, 2], [3, 4]])["x"])) == ["2019", "2020"]
-    frame = read(x=[[2019, 2020], [1, 2], [3, 4]])["x"]
-    assert frame.height == 3 and "labels" in frame.notes[0]
+    assert "Set labels" in str(refusal(read, x=[[2019, 2020], [1, 2], [3, 4]]))
     assert not read(x=[2019, 2020, 2021])["x"].notes
 
 
@@ -82,7 +80,7 @@ def test_surplus_rows_that_are_blank_are_no_mismatch():
      [1, 2, 3, None], ["w", 1, 2, 3, None, None], np.array([1, 2, 3])],
 )  # fmt: skip
 def test_weights_may_come_with_or_without_a_cell_beside_the_labels(weights):
-    assert read(x=X, weights=weights)["weights"].columns[0].cells() == [1, 2, 3]
+    assert cells_of(read(x=X, weights=weights)["weights"].columns[0]) == [1, 2, 3]
 
 
 @pytest.mark.parametrize("weights", [[1, 2], [1, 2, 3, 4, 5], np.ones(4)])
@@ -92,7 +90,7 @@ def test_weights_of_another_height_are_refused(weights):
 
 def test_a_filter_does_not_lengthen_the_data():
     frames = read(x=[*X, [None, None]], include=[False, True, False, True, False])
-    assert frames["include"].columns[0].cells() == [1, 0, 1]
+    assert cells_of(frames["include"].columns[0]) == [1, 0, 1]
 
 
 def test_data_in_rows_is_turned():
@@ -111,9 +109,9 @@ def test_areas_of_one_height_stand_side_by_side():
     assert contents(read(x=Areas([row[:1] for row in X], [row[1:] for row in X]))["x"]) == X_READ
 
 
-def test_areas_of_one_width_and_other_heights_are_stacked_with_a_note():
+def test_areas_of_one_width_and_other_heights_are_stacked():
     frame = read(x=Areas(X[:3], X[3:]))["x"]
-    assert contents(frame) == X_READ and "end to end" in frame.notes[0]
+    assert contents(frame) == X_READ
     assert refusal(read, x=Areas(X, [[1]])).code == "#REF!"
 
 
@@ -123,9 +121,9 @@ def test_separate_samples_keep_their_lengths_and_positions():
 
 
 def test_plain_numbers_takes_finite_numbers_only():
-    assert plain_numbers(Grid([(1, 2.5), (np.int64(3), 4.0)])).tolist() == [[1, 2.5], [3, 4]]
+    assert Grid([(1, 2.5), (np.int64(3), 4.0)]).numbers().tolist() == [[1, 2.5], [3, 4]]
     for cell in (True, None, "1", CellError("#N/A"), float("nan"), float("inf"), 10**400):
-        assert plain_numbers(Grid([(1.0,), (cell,)])) is None
+        assert Grid([(1.0,), (cell,)]).numbers() is None
 
 
 def test_labelled_areas_of_different_heights_are_not_joined_end_to_end():

@@ -1,71 +1,180 @@
+import os
+import random
+
 import numpy as np
 import pytest
 
+import regfuncs
+from regfuncs import RegfuncsError, call
+from regfuncs.cells.totals import without_totals
 from tests.reference import saved_cases
 
-from .reading import contents, read
+from .plausible import plausible_table
+from .reading import beside, contents, read, refusal, refused
 
 ROWS = [["a", 3.5, 10], ["b", 1.25, 40], ["a", 7.0, 25], ["b", 2.0, 5]]
 CLEAN = {0: ["a", "b", "a", "b"], 1: [3.5, 1.25, 7, 2], 2: [10, 40, 25, 5]}
+AMOUNTS = [412.55, 387.1, 455.92, 398.04, 431.77, 402.3, 376.48, 441.09, 419.63, 390.25, 408.8, 427.36]
+
+
+def data(rows, ragged=False):
+    return without_totals(read(x=rows)["x"], ragged=ragged)
+
+
+def values(frame, j=-1):
+    return [value for value in frame.columns[j].values.tolist() if value == value]
 
 
 @pytest.mark.parametrize(
     "below",
     [
         [["Total", 13.75, 80]],
-        [["GRAND TOTAL:", 3.4, None]],
-        [["Total sales", 3.4, 80]],
-        [[None, 13.75, 80]],
-        [[None, None, 80]],
+        [["Total", 13.8, 20]],
+        [["GRAND TOTAL:", 9.9, None]],
+        [["Total sales", 13.75, 80]],
         [["All", 13.75, 80]],
         [[None, "Total", 80]],
         [[None, None, None], ["Total", 13.75, 80]],
         [["Total", 13.75, 80], ["Average", 3.4375, 20], ["Max", 7, 40]],
-        [["Mean", 3.4, 20], ["SD", 2.6, 15.8]],
+        [["Max", 7, 40], ["Count", 4, 4], ["Mean", 3.4, 20], ["Std. dev.", 2.6, 15.8]],
     ],
 )
 def test_rows_that_sum_up_the_data_are_left_out_with_a_note(below):
-    frame = read(x=ROWS + below)["x"]
+    frame = data(ROWS + below)
     assert contents(frame) == CLEAN and frame.columns[0].levels == ("a", "b")
-    assert f"Row {4 + len(below)} was left out" in frame.notes[0]
+    assert "left out as a totals row" in frame.notes[0]
 
 
 @pytest.mark.parametrize(
-    "last", [["a", 13.5, 80], ["Total Recall", 4.0, 9], ["Average", 1.0, 2], ["Max", 7, 3]]
+    "last",
+    [
+        ["a", 13.5, 81],
+        ["Total Recall", 4.0, 9],
+        ["Average", 1.0, 2],
+        ["Max", 7, 40],
+        ["Min", 1.25, 5],
+        ["N", 4, 4],
+    ],
 )
 def test_an_observation_that_only_resembles_a_total_is_kept(last):
-    frame = read(x=[*ROWS, last])["x"]
-    assert frame.height == 5 and not frame.notes
+    assert data([*ROWS, last]).height == 5
+
+
+@pytest.mark.parametrize("footer", [["Total", 20.75, 120], ["Average", 4.15, 24]])
+def test_a_pupil_called_max_stays_above_a_total_that_counts_him(footer):
+    assert values(data([*ROWS, ["Max", 7, 40], footer])) == [10, 40, 25, 5, 40]
+
+
+@pytest.mark.parametrize("row", [0, 2, 4])
+@pytest.mark.parametrize("figures", [[13.75, 95], [1.0, 2]])
+def test_a_row_called_total_that_is_none_is_refused(row, figures):
+    error = refusal(data, [*ROWS[:row], ["Total", *figures], *ROWS[row:]])
+    assert f'Row {row + 1} is labelled "Total"' in str(error)
 
 
 @pytest.mark.parametrize(
     "series",
-    [[1, 2, 3], [0] * 9, [1, 2, 3, 6], [0, 0, 1, 0, 0, 1], [2, -1, 3, -2, 2], [0.5, -1.2, 2.1, -0.3, 1.1],
-     [2.0**k for k in range(50)], [1, 1, 2, 4, 8, 16, 32], [0, 1, 1, 2, 4, 1]],
+    [[1, 2, 3], [0] * 9, [1, 2, 3, 6], [25, 40, 60, 125], [2, 3, 1, 4, 10], [0, 0, 1, 0, 0, 1], [2, -1, 3, -2, 2],
+     [0.5, -1.2, 2.1, -0.3, 1.1], [2.0**k for k in range(50)], [1, 1, 2, 4, 8, 16, 32], [10, 20, 30, 40, 25]],
 )  # fmt: skip
 def test_a_series_that_adds_up_by_chance_is_kept(series):
-    assert read(x=series)["x"].height == len(series)
+    assert values(data(series)) == series
 
 
-def test_a_sum_too_short_to_be_sure_of_is_kept_with_a_note():
-    assert "was kept" in read(x=[1, 2, 3, 6])["x"].notes[0]
+def test_the_centre_point_of_a_designed_experiment_is_no_mean():
+    star = [[1.68179 * sign * (j == k) for k in range(3)] for j in range(3) for sign in (-1, 1)]
+    assert data([[100 + x for x in row] for row in (*star, [0, 0, 0])]).height == 7
 
 
-def test_a_total_must_hold_in_every_range_and_takes_its_weight_with_it():
-    y, x = [3, 1, 7, 2, 13], [10, 40, 25, 5, 80]
-    assert [frame.height for frame in read(y=y, x=x, weights=[1] * 5).values()] == [4, 4, 4]
-    assert read(y=y, x=[*x[:4], 9])["y"].height == 5
+@pytest.mark.parametrize("footer", [[sum], [np.mean], [sum, np.mean]])
+def test_a_match_that_cannot_be_chance_needs_no_label(footer):
+    assert values(data([*AMOUNTS, *(float(compute(AMOUNTS)) for compute in footer)])) == AMOUNTS
+    assert values(data([sum(AMOUNTS), *AMOUNTS])) == AMOUNTS
 
 
-def test_a_total_of_rounded_figures_need_not_be_exact():
-    assert read(x=[10.33, 20.33, 15.33, 12.33, 11.33, 69.67])["x"].height == 5
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [12, 15, 11, 14, 13, 65],
+        [*AMOUNTS, sum(AMOUNTS), max(AMOUNTS)],
+        [*([k % 3 + 0.5, amount] for k, amount in enumerate(AMOUNTS)), [7.0, sum(AMOUNTS)]],
+    ],
+    ids=["short sum", "unknown row below the sum", "sum in one column only"],
+)
+def test_where_both_readings_are_plausible_the_row_is_refused(rows):
+    assert "looks like a total" in str(refusal(data, rows))
 
 
-def test_subtotals_between_the_rows_become_missing():
-    rows = [*ROWS[:2], ["East Total", 4.75, 50], *ROWS[2:], ["West Total", 9, 30], ["Grand Total", 13.75, 80]]
-    frame = read(x=rows)["x"]
-    assert [value for value in contents(frame)[2] if value is not None] == CLEAN[2]
-    assert frame.columns[0].levels == ("a", "b") and "row 3" in frame.notes[-1]
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("East Total", "West Total", "Grand Total"),
+        ("Total", "Total", None),
+        ("Subtotal", "Subtotal", "Total"),
+    ],
+)
+def test_subtotals_between_the_rows_become_missing(names):
+    rows = [
+        *ROWS[:2],
+        [names[0], 4.75, 50],
+        *ROWS[2:],
+        [names[1], 9, 30],
+        *[[names[2], 13.75, 80]] * bool(names[2]),
+    ]
+    frame = data(rows)
+    assert values(frame) == CLEAN[2] and frame.columns[0].levels == ("a", "b") and "Row 3" in frame.notes[0]
+
+
+def test_excels_subtotals_go_at_every_level_and_for_a_group_of_one_row():
+    rows = [
+        ["Region", "Town", "Sales"],
+        *(
+            ["East", "Ayr", 3],
+            ["East", "Ayr", 4],
+            [None, "Ayr Total", 7],
+            ["East", "Ely", 5],
+            [None, "Ely Total", 5],
+        ),
+        ["East Total", None, 12],
+        *(["West", "Rye", 2], [None, "Rye Total", 2], ["West", "Hay", 6], [None, "Hay Total", 6]),
+        ["West Total", None, 8],
+        ["Grand Total", None, 20],
+    ]
+    assert values(data(rows)) == [3, 4, 5, 2, 6]
+
+
+def test_a_total_may_stand_above_the_rows_that_it_covers():
+    rows = [
+        ["Total", 2020, 9],
+        ["Men", 2020, 4],
+        ["Women", 2020, 5],
+        ["Total", 2021, 13],
+        ["Men", 2021, 6],
+        ["Women", 2021, 7],
+    ]
+    assert values(data(rows)) == [4, 5, 6, 7]
+
+
+def test_ragged_samples_may_each_end_in_their_own_total():
+    first, second = [12.1, 13.4, 11.7, 14.2, 15.3, 12.8], [15.2, 16.3, 17.1, 15.9, 16.6]
+    frame = data(list(zip([*first, 79.5], [*second, 81.1, None], strict=True)), ragged=True)
+    assert (values(frame, 0), values(frame, 1)) == (first, second)
+    result = call("RF_TTEST", [*first, 79.5], [*second, 81.1], 3)
+    assert [beside(result, "Observations", j) for j in (1, 2)] == [6, 5]
+
+
+def test_the_row_filter_has_the_last_word():
+    table = [["g", "y", "x"], *ROWS, ["Total", 1.0, 2]]
+    assert refused(call("REGSTATS", "y ~ x", table), "Row 6")
+    for keep in (True, False):
+        result = call("REGSTATS", "y ~ x", table, None, None, None, None, [True] * 4 + [keep])
+        assert beside(result, "Observations") == 4 + keep
+
+
+def test_a_total_takes_its_weight_with_it_and_plain_arrays_keep_every_row():
+    y, x = [*AMOUNTS, sum(AMOUNTS)], [*range(12), 66]
+    assert beside(call("REGSTATS", y, x, None, None, [1] * 13), "Observations") == 12
+    assert regfuncs.fit(y, x).observations == regfuncs.fit(np.array(y), np.array(x)).observations == 13
 
 
 @pytest.mark.parametrize("case", saved_cases("excel_toolpak.jsonl"))
@@ -73,41 +182,27 @@ def test_no_input_that_excel_analysed_loses_a_row(case):
     given = case["input"]
     ranges = {name: given[name] for name in ("y", "x", "x1", "x2", "data") if name in given}
     ranges |= {f"group{k}": group for k, group in enumerate(given.get("groups", []))}
-    frames = read(aligned="y" in ranges, by_rows=False, **ranges)
-    for name, frame in frames.items():
+    for name, frame in read(aligned="y" in ranges, by_rows=False, **ranges).items():
         expected = np.array(ranges[name], float).reshape(len(ranges[name]), -1)
-        np.testing.assert_array_equal(frame.matrix, expected)
-        assert not frame.notes
+        np.testing.assert_array_equal([one.values for one in without_totals(frame).columns], expected.T)
 
 
-SUM, MEAN, SD, MOST = [None, 13.75, 80], [None, 3.4375, 20], [None, 2.55, 15.81], [None, 7, 40]
+def test_no_plausible_table_loses_a_row_and_hardly_any_is_refused():
+    """REGFUNCS_TABLES=100000 runs the whole trial."""
+    count, rng, refusals = int(os.environ.get("REGFUNCS_TABLES", 5000)), random.Random(1), 0
+    for _ in range(count):
+        table = plausible_table(rng)
+        try:
+            assert values(data(table)) == [row[-1] for row in table[1:]], table
+        except RegfuncsError:
+            refusals += 1
+    print(f"{refusals} of {count} tables were refused")
+    assert refusals <= count / 2000
 
 
-@pytest.mark.parametrize("below", [[SUM, MEAN], [MEAN, SUM], [MEAN, SD, MOST], [SUM, [None] * 3, MEAN]])
-def test_several_rows_of_statistics_are_left_out_without_their_labels(below):
-    frame = read(x=ROWS + below)["x"]
-    assert contents(frame) == CLEAN and f"Rows 5 to {4 + len(below)} were left out" in frame.notes[0]
-
-
-@pytest.mark.parametrize("last", [["a", 13.75, 81], ["a", 13.75, 20]])
-def test_a_row_that_sums_only_some_columns_is_kept_with_a_note(last):
-    frame = read(x=[*ROWS, last])["x"]
-    assert frame.height == 5 and "was kept" in frame.notes[0]
-
-
-def test_a_mean_is_noted_only_where_its_digits_rule_out_chance():
-    values = [3.1, 4.7, 1.2, 9.9, 5.3, 2.2, 8.0]
-    assert "Row 8 holds a sum or average" in read(x=[*values, sum(values) / 7])["x"].notes[0]
-    assert not read(x=[10000001, 10000003, 10000005, 10000007, 10000004])["x"].notes
-
-
-def test_a_sum_of_three_long_figures_is_a_total():
-    assert read(x=[10.5, 20.1, 30.2, 60.8])["x"].height == 3
-
-
-def test_random_data_keeps_every_row_and_gets_no_note():
-    random = np.random.default_rng(5)
-    for _ in range(300):
-        rows = random.normal(random.choice([0, 5, 1e6]), 1, (random.integers(5, 15), 2))
-        frame = read(x=rows)["x"]
-        assert frame.height == len(rows) and not frame.notes
+def test_every_plausible_table_loses_its_labelled_total_and_nothing_else():
+    rng = random.Random(2)
+    for _ in range(1000):
+        header, *rows = plausible_table(rng, named=True)
+        total = ["Total", *(sum(column) for column in list(zip(*rows, strict=True))[1:])]
+        assert values(data([header, *rows, total])) == [row[-1] for row in rows], rows

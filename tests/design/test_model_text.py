@@ -109,7 +109,7 @@ PIECES = [*"yabgk~+-*:^().,`\"' 012", "log(", "C(", "sqrt(", "1e999", "\n", "é"
 @given(st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=12).map(lambda p: "y~" + "".join(p)))
 def test_the_parser_accepts_or_clearly_refuses_any_text(text):
     try:
-        assert parse_model(text, list(DATA), range(6)).response.name
+        assert parse_model(text, list(DATA), lambda *_: ([1, 2, 3], [])).response.name
     except RegfuncsError as error:
         assert str(error).endswith((".", "?")) and len(str(error)) <= 255
 

@@ -78,7 +78,7 @@ def test_another_column_can_settle_the_decimal_mark(table):
 def test_between_commas_a_quoted_comma_groups_thousands_with_a_note(tmp_path):
     (tmp_path / "a.csv").write_text('a,b\n"1,234",1\n"2,345",2\n')
     frame = read_table(tmp_path / "a.csv").frame
-    assert contents(frame)["a"] == [1234, 2345] and "--decimal" in frame.notes[0]
+    assert contents(frame)["a"] == [1234, 2345] and "--decimal" in frame.columns[0].notes[0]
 
 
 def test_an_ambiguous_date_blocks_only_its_own_column(tmp_path, table):

@@ -9,7 +9,7 @@ import statsmodels.api as sm
 from scipy.special import expit
 
 import regfuncs
-from regfuncs.cells.ranges import as_range
+from regfuncs.cells.objects import as_range
 from regfuncs.functions.comparison.named_models import bic_table
 from regfuncs.functions.regression.coefficients import coefficient_table, covariance_table
 from regfuncs.functions.regression.prediction import prediction_table

@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from scipy import stats
 
 import regfuncs
-from regfuncs.cells.values import Grid
+from regfuncs.cells.grids import Grid
 from regfuncs.functions import TOOLS
 from regfuncs.functions.regression.report import OUTPUTS
 from tests.reference import saved_cases

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ...cells.ranges import Range
+from ...cells.grids import Range
 from ...models.comparison import (
     NestedTest,
     Ranking,

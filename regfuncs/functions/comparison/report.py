@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ...cells.ranges import Range
+from ...cells.grids import Range
 from ...design.reading import model_texts
 from ...errors import RegfuncsError, counted
 from ...models.comparison import Ranking, comparable_models, rank_by_bic, tests_against_largest
@@ -25,7 +25,9 @@ VALIDATED_SUBSETS = 3
 ModelTexts = Annotated[
     Range | None,
     cell_range(
-        "Models", 'Model texts such as "Price ~ Color", one to a cell. If omitted, the best subsets of X.'
+        "Models",
+        'Model texts such as "Price ~ Color", one to a cell. If omitted, the best subsets of X.',
+        is_setting=True,
     ),
 ]
 

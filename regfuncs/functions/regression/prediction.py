@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ...cells.ranges import Range
+from ...cells.grids import Range
 from ...cells.values import NA
 from ...models.model import Model
 from ...output.tables import Table, percent
@@ -13,7 +13,11 @@ from .residuals import aligned
 
 NewRows = Annotated[
     Range,
-    cell_range("New X range", "The rows to predict for: columns as in x, or in any order under labels."),
+    cell_range(
+        "New X range",
+        "The rows to predict for: columns as in x, or in any order under labels.",
+        is_setting=True,
+    ),
 ]
 
 

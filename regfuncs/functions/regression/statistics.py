@@ -4,14 +4,13 @@ import hashlib
 import pickle
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
 
-from ...cells.columns import Frame
+from ...cells.grids import Range
 from ...cells.names import find_column
-from ...cells.ranges import Range
-from ...cells.values import Areas, Grid
 from ...errors import RegfuncsError, quote
 from ...models.linear import LinearModel
 from ...models.model import Model
@@ -137,25 +136,18 @@ def _position(model: Model, term: str | float) -> int:
 
 def _remembered_model(y: Range, x: Range, options: LimitOptions) -> Model:
     """Keyed by the content of every cell, never by its address, so that a result cannot be stale."""
-    ranges = [y, x, options.weights, options.include]
-    if any(isinstance(source, Frame) for source in ranges):  # A frame may share its memory with the caller.
+    given = [y, x, *vars(replace(options, confidence=0.95)).values()]
+    if any(isinstance(one, Range) and one.content is None for one in given):
         return options.model(y, x)
-    cells = [
-        [grid.rows for grid in source.grids]
-        if isinstance(source, Areas)
-        else source.rows
-        if isinstance(source, Grid)
-        else None
-        for source in ranges
-    ]
     try:
-        key = hashlib.sha256(pickle.dumps((cells, options.const, options.labels, options.se_type))).digest()
+        key = hashlib.sha256(
+            pickle.dumps([one.content if isinstance(one, Range) else one for one in given])
+        ).digest()
     except (pickle.PicklingError, TypeError, AttributeError):  # Not cells; the reader says so.
         return options.model(y, x)
     model = _models.pop(key, None) or options.model(y, x)
     while _models and (
-        len(_models) >= REMEMBERED_MODELS
-        or sum(m.fit.data.x.size for m in _models.values()) > REMEMBERED_CELLS
+        len(_models) >= REMEMBERED_MODELS or sum(m.x.size for m in _models.values()) > REMEMBERED_CELLS
     ):
         del _models[next(iter(_models))]
     _models[key] = model

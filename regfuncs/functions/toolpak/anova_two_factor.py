@@ -1,23 +1,25 @@
 """Anova: Two-Factor, with and without replication."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
 
 from ...cells.columns import Frame
-from ...cells.grids import is_blank
-from ...cells.ranges import Range
-from ...cells.survey import spelled
-from ...cells.values import Grid
+from ...cells.grids import Range
+from ...cells.identifiers import is_row_number
+from ...cells.labels import is_word
+from ...cells.samples import samples_of
+from ...cells.totals import without_totals
+from ...cells.values import is_blank, spelled
 from ...errors import RegfuncsError, counted, quote
 from ...output.tables import Table
 from ...stats.samples.anova import TwoFactor, two_factor
-from ..arguments import Labels, cell_range, flag, whole_number
+from ..arguments import cell_range, flag, whole_number
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
 from .anova_tables import SUMMARY, add_anova, add_summary, no_error_notes, summary_of
 from .arguments import Alpha, toolpak_macro
-from .inputs import counts_evenly, read_frame, variables_of
+from .options import SeriesOptions
 
 REPLICATED = "Anova: Two-Factor With Replication"
 UNREPLICATED = "Anova: Two-Factor Without Replication"
@@ -71,14 +73,15 @@ def two_factor_anova(
     data: TwoWayTable,
     rows_per_sample: RowsPerSample = 1,
     alpha: Alpha = 0.05,
-    labels: Labels = None,
+    *,
+    options: SeriesOptions,
     row_labels: RowLabels = None,
 ) -> Table:
     """Tests the effects of a row factor and a column factor, and with replication their interaction.
 
     The table must be balanced: every sample has the same number of rows, and every cell a value.
     """
-    layout = _read(data, rows_per_sample, labels, row_labels)
+    layout = _read(data, rows_per_sample, options, row_labels)
     anova = two_factor(layout.values, rows_per_sample)
     table = Table("Anova")
     if rows_per_sample == 1:
@@ -113,16 +116,17 @@ def _add_samples(table: Table, layout: _Layout, anova: TwoFactor) -> None:
     table.add(rows, gap=1)
 
 
-def _read(data: Range, replicates: int, labels: bool | None, row_labels: bool | None) -> _Layout:
-    frame = read_frame(data, labels, by_rows=False)
+def _read(data: Range, replicates: int, options: SeriesOptions, row_labels: bool | None) -> _Layout:
+    labels = options.labels
+    if labels is None and _has_blank_corner(data):  # Over it may stand headers such as 2019 and 2020.
+        options = replace(options, labels=True)
+    frame = without_totals(options.frame(data, False))
     if not frame.height:
         raise RegfuncsError("data holds no numbers. Select the cells that hold the values.")
-    if labels is None and not frame.labelled and frame.columns[0].levels and _has_blank_corner(data):
-        frame = read_frame(data, True, by_rows=False)  # Headers such as 2019 and 2020.
     notes: list[str] = []
     if row_labels is None:
         row_labels, notes = _judge_first_column(frame, replicates, bool(labels))
-    variables = variables_of(frame.select(range(row_labels, len(frame.columns)))).without_margins()
+    variables = samples_of(frame.select(range(row_labels, len(frame.columns)))).without_margins()
     _require_balance(frame, replicates, row_labels)
     samples = frame.height // replicates
     if samples < 2 or len(variables.columns) < 2:
@@ -142,7 +146,7 @@ def _read(data: Range, replicates: int, labels: bool | None, row_labels: bool | 
 
 
 def _has_blank_corner(data: Range) -> bool:
-    return isinstance(data, Grid) and is_blank(data.rows[0][0])
+    return len(data.rows) > 1 and is_blank(data.rows[0][0]) and is_word(data.rows[1][0])
 
 
 def _judge_first_column(frame: Frame, replicates: int, labels: bool) -> tuple[bool, list[str]]:
@@ -150,9 +154,10 @@ def _judge_first_column(frame: Frame, replicates: int, labels: bool) -> tuple[bo
     first, *others = frame.columns
     if first.levels is not None or (others and not first.name and all(column.name for column in others)):
         return True, []
-    if labels or (frame.labelled and _marks_samples(first.values, replicates)):
+    if labels or is_row_number(first) or (frame.labelled and _marks_samples(first.values, replicates)):
         return True, [f"{quote(first.name)} was read as row labels. If it is data, set row_labels to FALSE."]
-    if counts_evenly(first.values):
+    steps = np.diff(first.values)
+    if len(steps) > 1 and first.values[0] % 1 == steps[0] % 1 == 0 < steps[0] and (steps == steps[0]).all():
         shown = ", ".join(map(spelled, first.values[:3].tolist()))
         return False, [
             f"The first column ({shown}…) was read as data. If it is labels, set row_labels to TRUE."
@@ -191,7 +196,7 @@ def _require_balance(frame: Frame, replicates: int, row_labels: bool) -> None:
 
 def _sample_names(frame: Frame, replicates: int) -> list[str]:
     """Labels that disagree with the size of a sample show that the table is unbalanced."""
-    labels = [spelled(cell) for cell in frame.columns[0].cells()]
+    labels = list(map(frame.columns[0].text, range(frame.height)))
     if replicates == 1 or len(set(labels) - {""}) == len(labels):
         return labels[::replicates]
     names: list[str] = []

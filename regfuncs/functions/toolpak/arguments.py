@@ -4,8 +4,7 @@ import random
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from ...cells.ranges import Range
-from ...cells.values import Areas, Grid
+from ...cells.grids import Range
 from ..arguments import cell_range, choice, flag, number, single_cell
 from ..catalogue import Macro
 
@@ -19,13 +18,6 @@ Alpha = Annotated[
         "Significance level. 0.05 if omitted.",
         must="between 0 and 1, such as 0.05",
         test=lambda v: 0 < v < 1,
-    ),
-]
-ByRows = Annotated[
-    bool | None,
-    flag(
-        "Grouped by rows",
-        "TRUE if each group or variable lies along a row, with any label in the first column.",
     ),
 ]
 ChartOutput = Annotated[
@@ -68,6 +60,6 @@ def with_fresh_seed(arguments: Arguments) -> Arguments:
 
 def _is_used(name: str, value: Any) -> bool:
     """A recorded macro passes "" or False in the place of an argument that it does not use."""
-    if isinstance(value, Grid | Areas):
+    if isinstance(value, Range):
         return True
     return value not in (None, "") and (value is not False or name in _MACRO_FLAGS)

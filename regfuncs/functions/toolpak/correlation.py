@@ -3,16 +3,16 @@
 import numpy as np
 
 from ... import limits
+from ...cells.grids import Range
 from ...cells.names import listed
-from ...cells.ranges import Range
+from ...cells.samples import Samples, samples_of
 from ...cells.values import DIV0, NUM, Cell
 from ...errors import RegfuncsError, counted
 from ...output.tables import PValue, Table
 from ...stats.samples.correlation import Association, associate
-from ..arguments import Labels
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import ByRows, Data, toolpak_macro
-from .inputs import lines, read_samples, variables_of
+from .arguments import Data, toolpak_macro
+from .options import TableOptions
 
 _MACRO = ("data", OUTPUT, "grouped", "labels")
 
@@ -22,58 +22,57 @@ _MACRO = ("data", OUTPUT, "grouped", "labels")
     category=TOOLPAK,
     tools=[Tool("Correlation", "correlation", toolpak_macro("Mcorrel", *_MACRO))],
 )
-def correlation(data: Data, labels: Labels = None, by_rows: ByRows = None) -> Table:
+def correlation(data: Data, options: TableOptions) -> Table:
     """Pearson's correlation of every pair of variables, with two-tailed p-values below.
 
-    An observation that lacks a value in any variable is left out of every pair. The p-values are not
-    adjusted for the number of pairs.
+    Each pair uses the rows that have both its values, as CORREL does. Where there are gaps, each pair's number
+    of rows is shown. The p-values are not adjusted for the number of pairs.
     """
-    names, association, notes = _associate(data, labels, by_rows)
-    r = association.correlation
+    samples, association = _associate(data, options)
+    names, r = samples.names, association.correlation
     table = _add_triangle(Table("Correlation"), names, r, missing=DIV0)
-    if association.observations > 2 and len(names) > 1:
+    if association.observations.max() > 2 and len(names) > 1:
         table.add_text("P-VALUES (TWO-TAIL)", "heading", gap=1)
         _add_triangle(table, names, association.p_values, missing=DIV0, p_values=True)
-    if constant := [name for name, own in zip(names, r.diagonal(), strict=True) if np.isnan(own)]:
-        notes.append(f"A variable that does not vary has no correlation: {listed(constant)}.")
-    return table.add_notes(notes)
+    constant = [name for name, own in zip(names, r.diagonal(), strict=True) if np.isnan(own)]
+    notes = [f"A variable that does not vary has no correlation: {listed(constant)}."] if constant else []
+    return _finished(table, samples, association, notes)
 
 
 @worksheet_function(
     "RF_COVAR", category=TOOLPAK, tools=[Tool("Covariance", "covariance", toolpak_macro("Mcovar", *_MACRO))]
 )
-def covariance(data: Data, labels: Labels = None, by_rows: ByRows = None) -> Table:
+def covariance(data: Data, options: TableOptions) -> Table:
     """The population covariance of every pair of variables, which divides by n as COVARIANCE.P does.
 
-    An observation that lacks a value in any variable is left out of every pair.
+    Each pair uses the rows that have both its values. Where there are gaps, each pair's number of rows is shown.
     """
-    names, association, notes = _associate(data, labels, by_rows)
-    return _add_triangle(Table("Covariance"), names, association.covariance).add_notes(notes)
+    samples, association = _associate(data, options)
+    table = _add_triangle(Table("Covariance"), samples.names, association.covariance)
+    return _finished(table, samples, association, [])
 
 
-def _associate(
-    data: Range, labels: bool | None, by_rows: bool | None
-) -> tuple[list[str], Association, list[str]]:
-    frame = read_samples(data, labels, by_rows)
-    observation = lines(frame)[1]
-    variables = variables_of(frame).without_empty()
-    limits.require_within(len(variables.names), limits.MODEL_COLUMNS, "variables", "Select fewer.")
-    values, notes = np.array(variables.columns), variables.notes
-    complete = ~np.isnan(values).any(axis=0)
-    used = int(complete.sum())
-    if used < 2:
+def _associate(data: Range, options: TableOptions) -> tuple[Samples, Association]:
+    frame = options.table(data)
+    samples = samples_of(frame).without_empty()
+    limits.require_within(len(samples.names), limits.MODEL_COLUMNS, "variables", "Select fewer.")
+    association = associate(np.array(samples.columns))
+    if (most := int(np.tril(association.observations, -bool(samples.names[1:])).max())) < 2:
         raise RegfuncsError(
-            f"data has {counted(used, observation)} with a value for every variable, and needs at least 2. "
-            "Fill the gaps, or leave out the variables that have most.",
+            f"No two variables share more than {counted(most, frame.lines[1])} with values, and a pair needs "
+            "at least 2. Fill the gaps, or select more.",
             "#NUM!",
         )
-    if used < len(complete):
-        values = values[:, complete]
-        notes.append(
-            f"Left out of every pair: {counted(len(complete) - used, observation)} "
-            f"with a blank or missing cell. The other {used:,} are used."
+    return samples, association
+
+
+def _finished(table: Table, samples: Samples, association: Association, notes: list[str]) -> Table:
+    if association.observations.min() < len(samples.columns[0]):
+        _add_triangle(
+            table.add_text("OBSERVATIONS", "heading", gap=1), samples.names, association.observations
         )
-    return variables.names, associate(values), notes
+        notes = ["Each pair uses the observations that have both its values.", *notes]
+    return table.add_notes(samples.notes + notes)
 
 
 def _add_triangle(

@@ -5,13 +5,14 @@ from typing import Annotated, Any
 import numpy as np
 
 from ...cells.names import listed
+from ...cells.samples import samples_of, split_by
 from ...cells.values import DIV0, NA, CellError
 from ...output.tables import Table, percent
 from ...stats.samples.descriptives import Description, describe
-from ..arguments import Confidence, Labels, flag, whole_number
+from ..arguments import Confidence, flag, whole_number
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import ByRows, Data, toolpak_macro
-from .inputs import read_samples, variables_of
+from .arguments import Data, toolpak_macro
+from .options import GroupOptions
 
 Largest = Annotated[
     int | None, whole_number("Kth largest", "Also show the k-th largest value: 1 is the maximum.")
@@ -36,8 +37,8 @@ def descriptive_statistics(
     confidence: Confidence = 0.95,
     largest: Largest = None,
     smallest: Smallest = None,
-    labels: Labels = None,
-    by_rows: ByRows = None,
+    *,
+    options: GroupOptions,
     summary: Summary = True,
 ) -> Table:
     """The mean, median, mode, spread and shape of each variable.
@@ -45,7 +46,13 @@ def descriptive_statistics(
     The Confidence Level row is the margin of error: the confidence interval is the mean plus or minus it.
     Mode is #N/A if no value repeats. Each variable leaves out only its own blank cells.
     """
-    samples = variables_of(read_samples(data, labels, by_rows), "{line}{}").without_gaps()
+    frame = options.table(data)
+    samples = (
+        split_by(frame, str(options.by), several=True)
+        if options.has_groups
+        else samples_of(frame, "{line}{}")
+    )
+    samples = samples.without_gaps()
     margin_label = f"Confidence Level({percent(confidence, '.0')})"
     blocks, too_small = [], []
     for name, values in zip(samples.names, samples.columns, strict=True):

@@ -1,20 +1,26 @@
 """Fourier Analysis, and Excel's text for complex numbers."""
 
 import cmath
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
 
-from ...cells.columns import Frame
-from ...cells.ranges import Range
-from ...cells.values import NUM, Cell, Grid
+from ...cells.columns import Column
+from ...cells.grids import Range
+from ...cells.labels import is_word
+from ...cells.parsing import Place, range_place, read_columns
+from ...cells.samples import one_sample
+from ...cells.text import Conventions
+from ...cells.values import NUM, Cell
 from ...errors import RegfuncsError
 from ...output.tables import Table
 from ...stats.samples.fourier import transform
-from ..arguments import Labels, cell_range, flag
+from ..arguments import cell_range, flag
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
 from .arguments import toolpak_macro
-from .inputs import add_series, lines, one_variable, read_frame
+from .options import SeriesOptions
+from .series import series_table
 
 TITLE = "Fourier Analysis"
 
@@ -32,41 +38,47 @@ Inverse = Annotated[bool, flag("Inverse", "TRUE turns a transform back into its 
     category=TOOLPAK,
     tools=[Tool(TITLE, "fourier", toolpak_macro("Fourier", "data", OUTPUT, "inverse", "labels"))],
 )
-def fourier(data: Signal, inverse: Inverse = False, labels: Labels = None) -> Table:
+def fourier(data: Signal, inverse: Inverse = False, *, options: SeriesOptions) -> Table:
     """The discrete Fourier transform or its inverse, as complex-number text for IMABS, IMREAL and the like.
 
     The length need not be a power of 2. Only the inverse divides by the length. A gap is refused, because
     every result depends on every value.
     """
-    real_parts, imaginary_parts = _split_complex(data)
-    frame = read_frame(real_parts, labels, totals=False)
-    series = one_variable(frame)
+    first = next((cell for row in data.rows[:1] for cell in row), None)
+    labels = False if options.labels is None and _parse_complex(first) is not None else options.labels
+    if (
+        labels is None
+        and is_word(first)
+        and any(_parse_complex(cell) for row in data.rows[:9] for cell in row)
+    ):
+        labels = True
+    frame = replace(options, labels=labels).frame(data)
+    parts = [
+        _complex_parts(one, range_place("data", frame.first_row, frame.by_rows)) for one in frame.columns
+    ]
+    series = one_sample(replace(frame, columns=tuple(real for real, _ in parts)))
     values = series.columns[0]
     if (gaps := np.isnan(values)).any():
         raise RegfuncsError(
-            f"There is no value in {lines(frame)[1]} {frame.row_number(int(gaps.argmax()))} of data, "
+            f"There is no value in {frame.lines[1]} {frame.row_number(int(gaps.argmax()))} of data, "
             "and a Fourier transform needs every one. Fill that cell."
         )
-    if imaginary_parts is not None:
-        by_position = imaginary_parts.sum(axis=0 if frame.by_rows else 1)
-        values = values + 1j * by_position[frame.first_row - 1 :][: len(values)]
+    if (imaginary := np.sum([part for _, part in parts], axis=0)).any():
+        values = values + 1j * imaginary
     texts = _complex_texts(transform(values, inverse))
-    return add_series(Table(TITLE), [texts], frame.by_rows).add_notes(series.notes)
+    return series_table(TITLE, [texts], frame.by_rows).add_notes(series.notes)
 
 
-def _split_complex(data: Range) -> tuple[Range, np.ndarray | None]:
-    """The range with each complex number cut to its real part, and each cell's imaginary part."""
-    if isinstance(data, Frame) and any(column.levels or column.faults for column in data.columns):
-        data = data.to_grid(header=data.labelled)
-    if not isinstance(data, Grid) or str not in data.types:
-        return data, None
-    cells = [cell for row in data.rows for cell in row]
-    imaginary_parts = np.zeros(len(cells))
-    for i, cell in enumerate(cells):
-        if (value := _parse_complex(cell)) is not None:
-            cells[i], imaginary_parts[i] = value.real, value.imag
-    rows = list(zip(*(cells[j :: data.width] for j in range(data.width)), strict=True))
-    return Grid(rows), imaginary_parts.reshape(data.height, data.width)
+def _complex_parts(column: Column, place: Place) -> tuple[Column, np.ndarray]:
+    """The column with each complex number cut to its real part, and each cell's imaginary part."""
+    found = list(map(_parse_complex, column.cells[: len(column.values)]))
+    if not any(value is not None for value in found):
+        return column, np.zeros(len(column.values))
+    cells = [
+        [cell if value is None else value.real] for cell, value in zip(column.cells, found, strict=False)
+    ]
+    real = read_columns(cells, [column.name], place, Conventions()).columns[0]
+    return real, np.array([value or 0 for value in found], complex).imag
 
 
 def _parse_complex(cell: Any) -> complex | None:

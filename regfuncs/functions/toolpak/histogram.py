@@ -5,20 +5,27 @@ from typing import Annotated, Any
 import numpy as np
 
 from ... import limits
-from ...cells.ranges import Range
+from ...cells.grids import Range
+from ...cells.missing import NO_CODES
+from ...cells.ranges import read_ranges
+from ...cells.samples import samples_of
+from ...cells.totals import without_totals
 from ...output.charts import Chart, Series
 from ...output.tables import Percent, Table
 from ...stats.samples.histogram import even_edges, frequencies
-from ..arguments import Labels, cell_range, flag
+from ..arguments import cell_range, flag
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
 from .arguments import ChartOutput, toolpak_macro
-from .inputs import pooled, read_frame, variables_of
+from .options import SeriesOptions
 
 Values = Annotated[
     Range, cell_range("Input range", "The values to count. Several columns are counted together.")
 ]
 Bins = Annotated[
-    Range | None, cell_range("Bin range", "The upper edge of each bin. If omitted, even bins span the data.")
+    Range | None,
+    cell_range(
+        "Bin range", "The upper edge of each bin. If omitted, even bins span the data.", is_setting=True
+    ),
 ]
 Pareto = Annotated[
     bool, flag("Pareto (sorted histogram)", "TRUE adds the bins again, from most to least frequent.")
@@ -34,7 +41,8 @@ def histogram(
     bins: Bins = None,
     pareto: Pareto = False,
     cumulative: Cumulative = False,
-    labels: Labels = None,
+    *,
+    options: SeriesOptions,
     chart: ChartOutput = True,
 ) -> Table:
     """Counts the values in each bin: above the previous edge, up to and including its own.
@@ -42,7 +50,7 @@ def histogram(
     The last row, More, counts the values above every edge. Bins may be given in any order, under a label
     or not.
     """
-    values, notes = pooled(variables_of(read_frame(data, labels)))
+    values, notes = samples_of(without_totals(options.frame(data, areas="pool"), ragged=True)).pooled()
     label, edges, bin_notes = ("Bin", even_edges(values), []) if bins is None else _read_bins(bins)
     counts = frequencies(values, edges)
     names = [*edges.tolist(), "More"]
@@ -59,9 +67,8 @@ def histogram(
 
 
 def _read_bins(bins: Range) -> tuple[str, np.ndarray, list[str]]:
-    # Edges such as 10, 20, 30, 40, 100 must not pass for values and their total.
-    given = variables_of(read_frame(bins, None, name="bins", totals=False), "Bin", "bins")
-    listed = pooled(given)[0]
+    given = samples_of(read_ranges({"bins": bins}, missing=NO_CODES, areas="pool")["bins"], "Bin", "bins")
+    listed = given.pooled()[0]
     limits.require_within(len(listed), limits.BINS, "bins", "Select fewer.")
     edges = np.unique(listed)
     notes = [] if np.array_equal(edges, listed) else ["The bins were put in ascending order, each once."]

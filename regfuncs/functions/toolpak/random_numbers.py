@@ -5,14 +5,16 @@ from typing import Annotated
 import numpy as np
 
 from ... import limits
-from ...cells.ranges import Range
+from ...cells.grids import Range
+from ...cells.missing import NO_CODES
+from ...cells.ranges import read_ranges
+from ...cells.samples import samples_of
 from ...errors import RegfuncsError
 from ...output.tables import Table
 from ...stats.samples.random_numbers import generator, pattern, pattern_length
 from ..arguments import Seed, cell_range, choice, number, whole_number
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
 from .arguments import Arguments, toolpak_macro, with_fresh_seed
-from .inputs import read_frame, variables_of
 
 # In the order of the ToolPak's numbers for them, each with the arguments that it takes, in the macro's order.
 _TAKES = {
@@ -61,7 +63,9 @@ Parameter2 = Annotated[
 Outcomes = Annotated[
     Range | None,
     cell_range(
-        "Values and probabilities", "Discrete: two columns, of values and of probabilities that add up to 1."
+        "Values and probabilities",
+        "Discrete: two columns, of values and of probabilities that add up to 1.",
+        is_setting=True,
     ),
 ]
 Step = Annotated[
@@ -182,9 +186,8 @@ def _read_outcomes(outcomes: Range | None) -> tuple[np.ndarray, np.ndarray]:
         raise RegfuncsError(
             "outcomes is missing. Select a column of values beside a column of probabilities."
         )
-    columns = variables_of(
-        read_frame(outcomes, None, False, name="outcomes", totals=False), argument="outcomes"
-    ).columns
+    frame = read_ranges({"outcomes": outcomes}, by_rows=False, missing=NO_CODES)["outcomes"]
+    columns = samples_of(frame, argument="outcomes").columns
     if len(columns) != 2 or np.isnan(columns).any():
         raise RegfuncsError(
             "outcomes must be two full columns of numbers: values, then probabilities.", "#REF!"

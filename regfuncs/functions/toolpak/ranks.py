@@ -1,11 +1,11 @@
 """Rank and Percentile."""
 
+from ...cells.samples import samples_of
 from ...output.tables import Percent, Table
 from ...stats.samples.ranks import rank
-from ..arguments import Labels
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import ByRows, Data, toolpak_macro
-from .inputs import read_samples, variables_of
+from .arguments import Data, toolpak_macro
+from .options import TableOptions
 
 TITLE = "Rank and Percentile"
 
@@ -15,13 +15,13 @@ TITLE = "Rank and Percentile"
     category=TOOLPAK,
     tools=[Tool(TITLE, "rank", toolpak_macro("RankPerc", "data", OUTPUT, "grouped", "labels"))],
 )
-def rank_and_percentile(data: Data, labels: Labels = None, by_rows: ByRows = None) -> Table:
+def rank_and_percentile(data: Data, options: TableOptions) -> Table:
     """Each variable from largest to smallest, with each value's position, rank and percent rank.
 
     Equal values share a rank, as in RANK.EQ. Percent is the share of the other values that are smaller,
     cut to three decimals as in PERCENTRANK.INC. Point counts blank cells too, so it locates the value.
     """
-    variables = variables_of(read_samples(data, labels, by_rows), "{line}{}")
+    variables = samples_of(options.table(data), "{line}{}")
     table = Table(TITLE)
     for j, (name, values) in enumerate(zip(variables.names, variables.columns, strict=True)):
         ranking = rank(values)

@@ -6,15 +6,17 @@ import numpy as np
 
 from ... import limits
 from ...cells.columns import Frame
-from ...cells.ranges import Range
+from ...cells.grids import Range
+from ...cells.samples import left_out, samples_of
+from ...cells.totals import without_totals
 from ...cells.values import NA
 from ...errors import RegfuncsError, counted
 from ...output.tables import Table
 from ...stats.samples.random_numbers import random_positions
-from ..arguments import Labels, Seed, cell_range, choice, flag, whole_number
+from ..arguments import Seed, cell_range, choice, flag, whole_number
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
 from .arguments import toolpak_macro, with_fresh_seed
-from .inputs import left_out, read_frame, variables_of
+from .options import SeriesOptions
 
 Population = Annotated[
     Range,
@@ -52,14 +54,15 @@ def sample(
     n: Number,
     seed: Seed = 1,
     replace: Replace = True,
-    labels: Labels = None,
+    *,
+    options: SeriesOptions,
 ) -> Table:
     """A periodic or random sample of a range, as one column.
 
     A random sample is drawn from the cells that hold a value, and stays the same until the seed or the data
     changes. A periodic sample counts blank cells too, and is #N/A where it lands on one.
     """
-    values, words, notes = _population(read_frame(data, labels))
+    values, words, notes = _population(without_totals(options.frame(data, areas="pool")))
     if method == "periodic":
         if n > len(values):
             raise RegfuncsError(
@@ -88,9 +91,9 @@ def _population(frame: Frame) -> tuple[np.ndarray, tuple[str, ...] | None, list[
     """The values, which for a lone column of words are positions among those words, and notes."""
     if len(frame.columns) == 1 and (column := frame.columns[0]).levels:
         column.check()
-        notes = list(frame.notes)
+        notes = [*frame.notes, *column.notes]
         if not frame.labelled and column.is_identifier:
             notes.append("The first cell could be drawn too. If it is a label, set labels to TRUE.")
         return column.values, column.levels, notes
-    variables = variables_of(frame).without_margins()
+    variables = samples_of(frame).without_margins()
     return np.concatenate(variables.columns), None, variables.notes

@@ -4,16 +4,19 @@ from typing import Annotated
 
 import numpy as np
 
-from ...cells.ranges import Range
+from ...cells.grids import Range
+from ...cells.samples import Samples, one_sample
+from ...cells.totals import without_totals
 from ...cells.values import NA
 from ...errors import RegfuncsError, counted
 from ...output.charts import Chart, Series
 from ...output.tables import Table
 from ...stats.samples import smoothing
-from ..arguments import Labels, cell_range, flag, number, whole_number
+from ..arguments import cell_range, flag, number, whole_number
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
 from .arguments import ChartOutput, toolpak_macro
-from .inputs import Variables, add_series, one_variable, read_frame
+from .options import SeriesOptions
+from .series import series_table
 
 TimeSeries = Annotated[Range, cell_range("Input range", "The series, oldest first: one column or row.")]
 Interval = Annotated[int, whole_number("Interval", "How many values each average covers. 3 if omitted.")]
@@ -37,7 +40,8 @@ def moving_average(
     data: TimeSeries,
     interval: Interval = 3,
     standard_errors: StandardErrors = False,
-    labels: Labels = None,
+    *,
+    options: SeriesOptions,
     chart: ChartOutput = True,
 ) -> Table:
     """The average of each value and those just before it, one result per value.
@@ -45,8 +49,8 @@ def moving_average(
     An average is #N/A until the interval has filled, and while it holds a gap. The standard error is the
     root mean square distance of the interval's values from their own averages.
     """
-    frame = read_frame(data, labels)
-    series = one_variable(frame)
+    frame = without_totals(options.frame(data))
+    series = one_sample(frame)
     values = series.columns[0]
     if interval > len(values):
         raise RegfuncsError(
@@ -68,7 +72,8 @@ def exponential_smoothing(
     data: TimeSeries,
     damping: Damping = 0.3,
     standard_errors: StandardErrors = False,
-    labels: Labels = None,
+    *,
+    options: SeriesOptions,
     chart: ChartOutput = True,
 ) -> Table:
     """The forecast of each value from those before it, with recent values weighing most.
@@ -76,8 +81,8 @@ def exponential_smoothing(
     Each forecast is (1 - damping) times the previous value plus damping times the previous forecast. Over
     a gap it stays as it was. The standard error is the root mean square of the three previous errors.
     """
-    frame = read_frame(data, labels)
-    series = one_variable(frame)
+    frame = without_totals(options.frame(data))
+    series = one_sample(frame)
     results = [smoothing.exponential_forecasts(series.columns[0], damping)]
     if standard_errors:
         results.append(smoothing.forecast_errors(series.columns[0], results[0]))
@@ -87,10 +92,10 @@ def exponential_smoothing(
 
 
 def _table(
-    title: str, series: Variables, results: list[np.ndarray], by_rows: bool, chart: bool, gap_rule: str
+    title: str, series: Samples, results: list[np.ndarray], by_rows: bool, chart: bool, gap_rule: str
 ) -> Table:
     values = series.columns[0]
-    table = add_series(Table(title), results, by_rows, missing=NA)
+    table = series_table(title, results, by_rows, missing=NA)
     if chart:
         points = np.arange(1.0, len(values) + 1)
         # Joined by a line, a long series would hide its forecast.

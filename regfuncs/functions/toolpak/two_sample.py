@@ -5,17 +5,25 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ...cells.ranges import Range, read_ranges
-from ...errors import RegfuncsError, counted
+from ...cells.columns import side_by_side
+from ...cells.grids import Range
+from ...cells.names import listed
+from ...cells.samples import (
+    Samples,
+    groups_of,
+    one_sample,
+    require_no_groups,
+)
+from ...errors import RegfuncsError, counted, quote
 from ...output.tables import PValue, Table, percent
 from ...stats.distributions import normal_critical, normal_upper_tail, t_critical, t_two_tailed
 from ...stats.samples import two_sample
 from ...stats.samples.correlation import associate
 from ...stats.samples.two_sample import MeanDifference
-from ..arguments import Labels, cell_range, choice, number
+from ..arguments import cell_range, choice, number
 from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
 from .arguments import Alpha, toolpak_macro
-from .inputs import Variables, one_variable
+from .options import TwoSampleOptions
 
 PAIRED, EQUAL, UNEQUAL = 1, 2, 3
 T_TITLES = {
@@ -26,8 +34,15 @@ T_TITLES = {
 F_TITLE = "F-Test Two-Sample for Variances"
 Z_TITLE = "z-Test: Two Sample for Means"
 
-First = Annotated[Range, cell_range("Variable 1 range", "The first sample: one column or row.")]
-Second = Annotated[Range, cell_range("Variable 2 range", "The second sample: one column or row.")]
+First = Annotated[
+    Range,
+    cell_range(
+        "Variable 1 range", "The first sample: one column or row. With by, the values and their groups."
+    ),
+]
+Second = Annotated[
+    Range | None, cell_range("Variable 2 range", "The second sample: one column or row. With by, omit it.")
+]
 TestType = Annotated[
     int,
     choice(
@@ -77,11 +92,12 @@ _MACRO = ("x1", "x2", OUTPUT, "labels", "alpha")
 )
 def t_test(
     x1: First,
-    x2: Second,
+    x2: Second = None,
+    *,
     type: TestType,
     difference: Difference = 0.0,
     alpha: Alpha = 0.05,
-    labels: Labels = None,
+    options: TwoSampleOptions,
 ) -> Table:
     """Tests whether two means differ, with a confidence interval and an effect size below.
 
@@ -90,9 +106,9 @@ def t_test(
     deviation of the differences, the pooled one, or the root of the mean of the two variances.
     """
     samples = (
-        _read_pairs(x1, x2, labels)
+        _read_pairs(x1, x2, options)
         if type == PAIRED
-        else _read_samples(x1, x2, labels, 1 if type == EQUAL else 2)
+        else _read_samples(x1, x2, options, 1 if type == EQUAL else 2)
     )
     own_rows: list[list[Any]] = []
     if type == PAIRED:
@@ -101,7 +117,7 @@ def t_test(
     elif type == EQUAL:
         if sum(map(len, samples.columns)) < 3:
             raise RegfuncsError(
-                "x1 and x2 have only one value each. Select at least 2 in one of them.", "#NUM!"
+                "The samples have only one value each. Select at least 2 in one of them.", "#NUM!"
             )
         result = two_sample.pooled_difference(*samples.columns)
         own_rows.append(["Pooled Variance", result.spread**2])
@@ -152,15 +168,16 @@ def t_test(
 )
 def z_test(
     x1: First,
-    x2: Second,
+    x2: Second = None,
+    *,
     variance1: Variance1,
     variance2: Variance2,
     difference: Difference = 0.0,
     alpha: Alpha = 0.05,
-    labels: Labels = None,
+    options: TwoSampleOptions,
 ) -> Table:
     """Tests whether two means differ when the variances are known, with a confidence interval below."""
-    samples = _read_samples(x1, x2, labels, 1)
+    samples = _read_samples(x1, x2, options, 1)
     first, second = samples.columns
     result = two_sample.known_variance_difference(first, second, np.array([variance1, variance2]))
     z, critical = result.statistic(difference), normal_critical(alpha / 2)
@@ -186,12 +203,12 @@ def z_test(
 @worksheet_function(
     "RF_FTEST", category=TOOLPAK, tools=[Tool(F_TITLE, "ftest", toolpak_macro("Ftestv", *_MACRO))]
 )
-def f_test(x1: First, x2: Second, alpha: Alpha = 0.05, labels: Labels = None) -> Table:
+def f_test(x1: First, x2: Second = None, alpha: Alpha = 0.05, *, options: TwoSampleOptions) -> Table:
     """Tests whether two variances differ, with the two-tailed p-value below.
 
     As in the ToolPak, the one-tail rows use the lower tail if F is below 1, and otherwise the upper.
     """
-    samples = _read_samples(x1, x2, labels, 2)
+    samples = _read_samples(x1, x2, options, 2)
     first, second = samples.columns
     result = two_sample.variance_ratio(first, second, alpha)
     table = _start(F_TITLE, "F-Test").add(
@@ -207,7 +224,7 @@ def f_test(x1: First, x2: Second, alpha: Alpha = 0.05, labels: Labels = None) ->
         ],
         gap=1,
     )
-    notes = ["The values of x2 do not vary, so F is undefined."] if np.isnan(result.f) else []
+    notes = ["The values of the second sample do not vary, so F is undefined."] if np.isnan(result.f) else []
     return table.add([["P two-tail", PValue(result.two_tail)]], header=False, gap=1).add_notes(
         samples.notes + notes
     )
@@ -227,29 +244,45 @@ def _interval(result: MeanDifference, critical: float, alpha: float) -> list[lis
     ]
 
 
-def _read_both(x1: Range, x2: Range, labels: bool | None, aligned: bool) -> Variables:
-    frames = read_ranges({"x1": x1, "x2": x2}, labels=labels, aligned=aligned)
-    first = one_variable(frames["x1"], "Variable 1", "x1")
-    second = one_variable(frames["x2"], "Variable 2", "x2")
-    return Variables(first.names + second.names, first.columns + second.columns, first.notes + second.notes)
+def _read_both(x1: Range, x2: Range | None, options: TwoSampleOptions, *, paired: bool) -> Samples:
+    if paired and (x2 is None or options.has_groups):
+        raise RegfuncsError(
+            "A paired test needs each pair in one row, as groups do not say which values belong together. "
+            "Put the two measurements in two columns, and give them as x1 and x2."
+        )
+    frames = options.frames(x1, x2, aligned=paired or options.has_groups)
+    if len(frames) == 1:
+        groups = groups_of(frames[0], options.by)
+        if len(groups.names) != 2:
+            raise RegfuncsError(
+                f"This test compares two samples, but there {'is' if len(groups.names) == 1 else 'are'} "
+                f"{len(groups.names):,}: {listed(groups.names, 3)}. Give x1 and x2, or a column of two groups "
+                "as by. For more, use RF_ANOVA1.",
+                "#REF!",
+            )
+        return groups
+    if options.by is None and all(len(frame.columns) == 1 for frame in frames):
+        require_no_groups(side_by_side(frames))
+    first, second = (one_sample(frame, f"Variable {k}", f"x{k}") for k, frame in enumerate(frames, 1))
+    return Samples(first.names + second.names, first.columns + second.columns, first.notes + second.notes)
 
 
-def _read_samples(x1: Range, x2: Range, labels: bool | None, least: int) -> Variables:
-    samples = _read_both(x1, x2, labels, aligned=False).without_gaps()
-    for name, values in zip(("x1", "x2"), samples.columns, strict=True):
+def _read_samples(x1: Range, x2: Range | None, options: TwoSampleOptions, least: int) -> Samples:
+    samples = _read_both(x1, x2, options, paired=False).without_gaps()
+    for name, values in zip(samples.names, samples.columns, strict=True):
         if len(values) < least:
             raise RegfuncsError(
-                f"{name} has only one value, so it has no variance. Select at least 2.", "#NUM!"
+                f"{quote(name)} has only one value, so it has no variance. Select at least 2.", "#NUM!"
             )
     return samples
 
 
-def _read_pairs(x1: Range, x2: Range, labels: bool | None) -> Variables:
-    both = _read_both(x1, x2, labels, aligned=True)
+def _read_pairs(x1: Range, x2: Range | None, options: TwoSampleOptions) -> Samples:
+    both = _read_both(x1, x2, options, paired=True)
     complete = ~(np.isnan(both.columns[0]) | np.isnan(both.columns[1]))
     pairs = int(complete.sum())
     if pairs < 2:
         raise RegfuncsError(f"x1 and x2 have {counted(pairs, 'complete pair')}. Select at least 2.", "#NUM!")
     incomplete = len(complete) - pairs
     notes = [f"Left out: {counted(incomplete, 'pair')} with a blank or missing cell."] if incomplete else []
-    return Variables(both.names, [values[complete] for values in both.columns], both.notes + notes)
+    return Samples(both.names, [values[complete] for values in both.columns], both.notes + notes)

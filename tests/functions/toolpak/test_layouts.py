@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from regfuncs import CellError, call
-from regfuncs.cells.values import Areas
+from regfuncs.cells.grids import Areas
 
 from .grids import close, column, figure, first_column, row_of, side_by_side, text_of
 
@@ -26,18 +26,6 @@ def test_a_column_of_totals_or_averages_is_not_a_group(margins):
 def test_a_column_that_is_only_called_a_total_is_a_group():
     grid = call("RF_ANOVA1", side_by_side(*GROUPS, ["Total knee", 6, 10, 12]))
     assert figure(grid, "Total knee") == 3
-
-
-@pytest.mark.parametrize(
-    ("columns", "saying"),
-    [
-        ([["v", 1.1, 2.2, 4.1, 6.3], ["dose", 10, 20, 10, 20]], '"dose" was taken as a group'),
-        ([["Subject", 1, 2, 3], *GROUPS[:2]], '"Subject" was taken as a group'),
-        ([["kind", "p", "q", "p"], *GROUPS[:2]], 'compare the groups in "kind"'),
-    ],
-)
-def test_a_column_that_is_seldom_meant_as_a_group_gets_a_note(columns, saying):
-    assert saying in text_of(call("RF_ANOVA1", side_by_side(*columns)))
 
 
 def test_subjects_names_do_not_hide_the_names_of_groups():

@@ -3,7 +3,7 @@
 import pytest
 
 from regfuncs import RegfuncsError, call
-from regfuncs.cells.values import Grid
+from regfuncs.cells.grids import Grid
 from regfuncs.functions import TOOLS
 from regfuncs.functions.catalogue import OUTPUT, TOOLPAK
 

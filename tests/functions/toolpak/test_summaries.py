@@ -1,6 +1,7 @@
 """Descriptive statistics, correlation, histograms and ranks."""
 
 import numpy as np
+import pytest
 from scipy import stats
 
 from regfuncs import CellError, call, evaluate, limits
@@ -42,11 +43,18 @@ def test_correlation_p_values_agree_with_scipy():
         assert [result[1 + i][1 + j], result[7 + i][1 + j]] == close(list(stats.pearsonr(X[:, i], X[:, j])))
 
 
-def test_an_incomplete_row_is_left_out_of_every_pair():
-    data = [*X.tolist(), [5.0, None, -7.0]]
-    assert call("RF_CORREL", data)[3][1] == close(np.corrcoef(X.T)[2, 0])
-    assert call("RF_COVAR", data)[3][1:] == close(np.cov(X.T, bias=True)[2])
-    assert "Left out of every pair: 1 row" in text_of(call("RF_COVAR", data))
+@pytest.mark.parametrize("seed", range(10))
+def test_each_pair_uses_its_own_complete_rows_and_shows_how_many(seed):
+    rng = np.random.default_rng(seed)
+    data = rng.normal(size=(30, 4))
+    data[:8, 0] += 1e9 * (seed % 2)  # Far from the rows that the first two columns share.
+    data[:8, 1] = data[rng.random(data.shape) < 0.2] = np.nan
+    correlations, covariances = call("RF_CORREL", data), call("RF_COVAR", data)
+    for i, j in zip(*np.tril_indices(4, -1), strict=True):
+        a, b = data[~np.isnan(data[:, [i, j]]).any(axis=1)][:, [i, j]].T
+        assert [correlations[row + i][1 + j] for row in (1, 8)] == close(list(stats.pearsonr(a, b)))
+        assert covariances[1 + i][1 + j] == close(np.cov(a, b, bias=True)[0, 1])
+        assert correlations[15 + i][1 + j] == covariances[8 + i][1 + j] == len(a)
 
 
 def test_a_constant_has_no_correlation():

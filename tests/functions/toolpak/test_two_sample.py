@@ -73,7 +73,7 @@ def test_samples_that_do_not_vary_have_no_t(kind):
     ("arguments", "cause"),
     [
         ((column(A), column(B[:5]), 1), "x1 has 7 rows but x2 has 5"),
-        ((column(A), [[1.0]], 3), "x2 has only one value"),
+        ((column(A), [[1.0]], 3), '"Variable 2" has only one value'),
         (([[1.0]], [[2.0]], 2), "only one value"),
         (([[1, 2], [3, 5]], column(B), 2), "x1 has 2 columns"),
         ((column(A), column([1, "12O0", 3]), 2), '"12O0" in row 2'),

@@ -1,0 +1,192 @@
+"""A frame's columns as the samples, groups or series that the ToolPak's tools take."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from .. import limits
+from ..errors import RegfuncsError, counted, quote
+from .categories import as_written
+from .columns import Frame
+from .identifiers import are_group_codes, is_row_number
+from .names import find_column, listed, name_key
+from .sums import NO_MATCH, chance_of_match
+from .total_labels import MEAN, MENTION
+from .values import spelled
+
+NO_GROUPS = "none"
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Named columns of numbers. NaN marks a gap."""
+
+    names: list[str]
+    columns: list[np.ndarray]
+    notes: list[str]
+
+    def without_empty(self) -> "Samples":
+        filled = [j for j, column in enumerate(self.columns) if not np.isnan(column).all()]
+        empty = [name for j, name in enumerate(self.names) if j not in filled]
+        names, columns = [self.names[j] for j in filled], [self.columns[j] for j in filled]
+        return Samples(names, columns, self.notes + _skipped(empty, "no numbers"))
+
+    def without_gaps(self) -> "Samples":
+        """The columns as separate samples, each without its own missing cells."""
+        samples = [column[~np.isnan(column)] for column in self.columns]
+        missing = sum(map(len, self.columns)) - sum(map(len, samples))
+        return replace(self, columns=samples, notes=self.notes + left_out(missing))
+
+    def without_margins(self) -> "Samples":
+        """Less the last columns, where they are labelled as the others' total or average, and are."""
+        first = len(self.names)
+        while first and (MENTION.search(key := name_key(self.names[first - 1])) or MEAN.search(key)):
+            first -= 1
+        if not 2 <= first < len(self.names):
+            return self
+        rows = np.column_stack([column[:200] for column in self.columns])
+        pairs = (
+            (figure, row[:first]) for row in rows for figure in row[first:].tolist() if not np.isnan(figure)
+        )
+        if any(chance_of_match(*pair) == NO_MATCH for pair in pairs):
+            return self
+        note = f"Left out as the total or average of the others: {listed(self.names[first:])}."
+        return Samples(self.names[:first], self.columns[:first], [*self.notes, note])
+
+    def pooled(self) -> tuple[np.ndarray, list[str]]:
+        """All the values as one sample, and notes."""
+        samples = self.without_margins().without_gaps()
+        several = [f"The values of {listed(samples.names)} are taken together."] * (len(samples.names) > 1)
+        return np.concatenate(samples.columns), samples.notes + several
+
+
+def samples_of(frame: Frame, default_name: str = "{line} {}", argument: str = "data") -> Samples:
+    """Columns of words, such as the names beside a table, are skipped with a note.
+
+    In `default_name`, `{line}` stands for "Column" or "Row", and `{}` for its number.
+    """
+    names = frame.names(default_name.replace("{line}", frame.lines[0].title()))
+    numeric_names = [name for name, column in zip(names, frame.columns, strict=True) if column.levels is None]
+    columns = [column for column in frame.columns if column.levels is None]
+    words = [name for name, column in zip(names, frame.columns, strict=True) if column.levels is not None]
+    for column in columns:
+        column.check()
+    if all(np.isnan(column.values).all() for column in columns):
+        levels = next((column.levels for column in frame.columns if column.levels), None)
+        held = f"words or codes such as {quote(levels[0])}, not numbers" if levels else "no numbers"
+        raise RegfuncsError(f"{argument} holds {held}. Select the cells that hold the values.")
+    notes = [*frame.notes, *(note for column in columns for note in column.notes)]
+    return Samples(
+        numeric_names, [column.values for column in columns], notes + _skipped(words, "words, not numbers")
+    )
+
+
+def one_sample(frame: Frame, default_name: str = "{line} {}", argument: str = "data") -> Samples:
+    samples = samples_of(frame, default_name, argument)
+    if len(samples.columns) > 1:
+        names = f" ({listed(samples.names, 3)})" if frame.labelled else ""
+        raise RegfuncsError(
+            f"{argument} has {len(samples.columns):,} {frame.lines[0]}s of numbers{names}, "
+            "but this tool takes one. Select a single column or row.",
+            "#REF!",
+        )
+    return samples
+
+
+def groups_of(frame: Frame, by: str | None) -> Samples:
+    """The samples to compare: the groups that one column names, or else the columns."""
+    if by == NO_GROUPS:
+        return samples_of(frame).without_empty().without_margins()
+    frame = _without_row_numbers(frame)
+    words = [j for j, column in enumerate(frame.columns) if column.levels and not column.is_identifier]
+    numeric = [column for column in frame.columns if column.levels is None and column.filled.any()]
+    if by or len(words) == len(numeric) == 1:
+        return split_by(frame, by or words[0], several=False).without_empty()
+    require_no_groups(frame)
+    samples = samples_of(frame).without_empty().without_margins()
+    if len(numeric) > 1 and (are_group_codes(*numeric[:2])):
+        note = f"{quote(samples.names[0])} was taken as a sample. If it numbers the groups, label it and name it as by."
+        return replace(samples, notes=[*samples.notes, note])
+    return samples
+
+
+def require_no_groups(frame: Frame) -> None:
+    """Refuse a column that seems to name the groups of the others, by words, by doses such as 5 mg, or by codes."""
+    numeric = [
+        column for column in frame.columns if column.levels is None and np.isfinite(column.values).any()
+    ]
+    repeating = (
+        c
+        for c in frame.columns
+        if np.isnan(c.values).all() and len(set(map(spelled, c.cells))) < c.filled.sum()
+    )
+    words = [column for column in frame.columns if column.levels and not column.is_identifier] + list(
+        repeating
+    )
+    labelled = [column for column in numeric if column.name]
+    codes = (
+        one
+        for one in labelled[:3] + labelled[3:][-1:]
+        if all(are_group_codes(one, other) for other in labelled if other is not one)
+    )
+    if numeric and (column := next(chain(words, codes if labelled[1:] else ()), None)):
+        raise RegfuncsError(
+            f"{quote(column.name) if column.name else 'A column of words'} seems to say which group each row is in. "
+            f'If so, select it with one column of values and add "by={column.name[:40] or "its label"}". '
+            'If each column of numbers is a sample, add "by=none".'
+        )
+
+
+def split_by(frame: Frame, by: str | int, *, several: bool) -> Samples:
+    """A sample for each group that the column `by` names, of one other column or of `several`."""
+    position, exact = (by, False) if isinstance(by, int) else group_column(frame.names(""), by)
+    grouping = frame.columns[position]
+    grouping = as_written(grouping) if exact or grouping.levels is None else grouping
+    grouping.check()
+    levels = grouping.levels or ()
+    limits.require_within(
+        len(levels), limits.CATEGORIES, "groups", "Choose the column that names the groups."
+    )
+    rest = _without_row_numbers(frame.select(j for j in range(len(frame.columns)) if j != position))
+    samples = samples_of(rest).without_empty() if several else one_sample(rest)
+    order = np.argsort(grouping.values, kind="stable")
+    ends = np.searchsorted(grouping.values[order], np.arange(len(levels)) + 1)
+    names = [f"{name}: {level}" if samples.names[1:] else level for name in samples.names for level in levels]
+    columns = [part for values in samples.columns for part in np.split(values[order], ends)[:-1]]
+    source = quote(grouping.name) if grouping.name else "the names beside them"
+    notes = [
+        *samples.notes,
+        *grouping.notes,
+        f"The values of {listed(samples.names)} are grouped by {source}.",
+    ]
+    if unnamed := int(np.count_nonzero(rest.filled & ~grouping.filled)):
+        notes.append(f"Left out: {counted(unnamed, 'row')} with no group name.")
+    return Samples(names, columns, notes)
+
+
+def left_out(cells: int) -> list[str]:
+    return [f"Left out: {counted(cells, 'blank or missing cell')}."] if cells else []
+
+
+def group_column(names: Sequence[str], by: str) -> tuple[int, bool]:
+    """The column that `by` names, and whether it was written as `C(Group)` to take its text exactly."""
+    exact = by not in names and re.fullmatch(r"[Cc]\((.*)\)", by)
+    return find_column(names, exact[1] if exact else by), bool(exact)
+
+
+def _without_row_numbers(frame: Frame) -> Frame:
+    numbering = [j for j, column in enumerate(frame.columns) if is_row_number(column)]
+    if len(numbering) in (0, len(frame.columns)):
+        return frame
+    note = f"Skipped {listed([frame.columns[j].name for j in numbering])}: it only numbers the rows."
+    return replace(
+        frame.select(j for j in range(len(frame.columns)) if j not in numbering), notes=(*frame.notes, note)
+    )
+
+
+def _skipped(names: list[str], holding: str) -> list[str]:
+    verb = "holds" if len(names) == 1 else "hold"
+    return [f"Skipped {listed(names)}, which {verb} {holding}."] if names else []

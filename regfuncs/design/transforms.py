@@ -1,0 +1,66 @@
+"""A variable's values, from a whole column. Rows are chosen afterwards."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import TypeAlias
+
+import numpy as np
+
+from ..cells.categories import as_written
+from ..cells.columns import Column
+from ..errors import RegfuncsError, quote
+from ..stats.double_double import Pair, multiply, two_sum
+from .terms import Variable, is_whole_power
+
+_FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "log": np.log,
+    "log10": np.log10,
+    "sqrt": np.sqrt,
+    "exp": np.exp,
+}
+_EXACT = np.zeros(())
+
+# What was learnt from the fitted rows, and must hold for new ones: each mean, by its column and earlier steps.
+Centres: TypeAlias = dict[tuple[object, ...], float]
+
+
+@dataclass(frozen=True)
+class Transformed:
+    """`values` is NaN where the column has a gap, and infinite where the result is undefined."""
+
+    column: Column
+    values: np.ndarray
+    low: np.ndarray = field(default_factory=lambda: _EXACT)  # What rounding took from sums and whole powers.
+
+
+def transform(
+    variable: Variable, column: Column, centres: Centres, used: np.ndarray | None = None
+) -> Transformed:
+    """A mean that `centres` lacks is taken over the rows `used`, or else over all, and is added to it."""
+    if variable.as_categories:
+        column = as_written(column)
+    if not variable.steps:
+        return Transformed(column, column.values)
+    if column.levels is not None:
+        raise RegfuncsError(f"{quote(variable.name)} needs numbers, but the column holds words.")
+    value, gaps = Pair(column.values, _EXACT), np.isnan(column.values)
+    undefined = np.zeros_like(gaps)
+    for place, (step, amount) in enumerate(variable.steps):
+        if step == "center":
+            rows = np.isfinite(value.high) if used is None else used
+            mean = value.high[rows].mean() if rows.any() else 0.0
+            step, amount = "add", -centres.setdefault((variable.column, *variable.steps[:place]), mean)
+        value = _stepped(value, step, amount)
+        undefined |= ~np.isfinite(value.high) & ~gaps
+    return Transformed(column, np.where(undefined, np.inf, value.high), value.low)
+
+
+def _stepped(value: Pair, step: str, amount: float) -> Pair:
+    """Sums and whole powers are formed in double-double, so as not to round first."""
+    if step == "add":
+        high, error = two_sum(value.high, amount)
+        return two_sum(high, error + value.low)
+    if step == "power" and is_whole_power(amount):
+        return reduce(multiply, [value] * int(amount))
+    return Pair(value.high**amount if step == "power" else _FUNCTIONS[step](value.high), _EXACT)
