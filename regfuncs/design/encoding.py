@@ -165,13 +165,13 @@ def _dummy_positions(term: CodedTerm, rows: Rows) -> tuple[np.ndarray | slice, n
     offsets, inside = np.zeros(rows.used.sum(), np.intp), np.ones(rows.used.sum(), bool)
     for factor in term.factors:
         if factor.levels is not None:
-            dummies = _level_numbers(factor.variable, factor.levels, rows) - factor.has_baseline
+            dummies = level_numbers(factor.variable, factor.levels, rows) - factor.has_baseline
             offsets = offsets * (len(factor.levels) - factor.has_baseline) + dummies
             inside &= dummies >= 0
     return np.flatnonzero(inside), term.columns.start + offsets[inside]
 
 
-def _level_numbers(variable: Variable, levels: Sequence[str], rows: Rows) -> np.ndarray:
+def level_numbers(variable: Variable, levels: Sequence[str], rows: Rows) -> np.ndarray:
     known = {level: number for number, level in enumerate(levels)}
     found, places = _categories(variable, rows)
     matches = [known[level] if level in known else find_level(levels, level) for level in found]

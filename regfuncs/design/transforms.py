@@ -19,6 +19,12 @@ _FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "sqrt": np.sqrt,
     "exp": np.exp,
 }
+_DERIVATIVES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "log": np.reciprocal,
+    "log10": lambda x: 1 / (x * np.log(10)),
+    "sqrt": lambda x: 0.5 / np.sqrt(x),
+    "exp": np.exp,
+}
 _EXACT = np.zeros(())
 
 # What was learnt from the fitted rows, and must hold for new ones: each mean, by its column and earlier steps.
@@ -54,6 +60,21 @@ def transform(
         value = _stepped(value, step, amount)
         undefined |= ~np.isfinite(value.high) & ~gaps
     return Transformed(column, np.where(undefined, np.inf, value.high), value.low)
+
+
+def derivative(variable: Variable, values: np.ndarray, centres: Centres) -> Pair:
+    """How fast a variable changes with its column, at these values of the column. NaN where it is undefined."""
+    value, rate = Pair(values, _EXACT), Pair(np.ones_like(values), np.zeros_like(values))
+    for place, (step, amount) in enumerate(variable.steps):
+        if step == "center":
+            step, amount = "add", -centres[(variable.column, *variable.steps[:place])]
+        if step == "power":
+            rate = multiply(multiply(rate, Pair(np.array(amount), _EXACT)), _stepped(value, step, amount - 1))
+        elif step != "add":
+            rate = multiply(rate, Pair(_DERIVATIVES[step](value.high), _EXACT))
+        value = _stepped(value, step, amount)
+        rate.high[~np.isfinite(value.high)] = np.nan
+    return rate
 
 
 def _stepped(value: Pair, step: str, amount: float) -> Pair:

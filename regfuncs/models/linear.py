@@ -8,7 +8,8 @@ import numpy as np
 from ..design.design import Design, NewRows
 from ..errors import counted, quote
 from ..stats.distributions import f_upper_tail
-from ..stats.linear import assumptions
+from ..stats.double_double import Pair
+from ..stats.linear import assumptions, hypotheses
 from ..stats.linear.fit import Anova, Fit, deviance
 from ..stats.linear.inference import ErrorType, Inference, extrapolated
 from ..stats.linear.influence import Influence, influence, press_norm
@@ -64,6 +65,12 @@ class LinearModel(Model):
             extrapolated(self.fit, new.data, rows),
             () if self.weights is None else ("The prediction limits are for an observation of weight 1.",),
         )
+
+    def estimate(self, rows: Pair) -> hypotheses.Estimates:
+        return hypotheses.estimate(self._inference, rows)
+
+    def wald(self, rows: Pair, given: Pair | None = None) -> hypotheses.WaldTest:
+        return hypotheses.wald(self._inference, rows, given)
 
     @property
     def notes(self) -> list[str]:

@@ -11,6 +11,8 @@ import numpy as np
 from ..cells.names import listed
 from ..design.design import Design, NewRows
 from ..stats.distributions import t_critical, t_two_tailed
+from ..stats.double_double import Pair
+from ..stats.linear.hypotheses import Estimates, WaldTest
 
 Limits: TypeAlias = tuple[np.ndarray, np.ndarray]  # Lower and upper.
 
@@ -55,6 +57,14 @@ class Model(ABC):
 
     @abstractmethod
     def predict(self, new: NewRows, confidence: float) -> Prediction: ...
+
+    @abstractmethod
+    def estimate(self, rows: Pair) -> Estimates:
+        """Linear combinations of the coefficients, each given as a row of multiples, with the errors in use."""
+
+    @abstractmethod
+    def wald(self, rows: Pair, given: Pair | None = None) -> WaldTest:
+        """The test that those combinations are all zero, if the ones `given` are."""
 
     @property
     def residuals(self) -> np.ndarray:

@@ -39,6 +39,11 @@ def _halves(a: np.ndarray) -> Pair:
     return Pair(high, a - high)
 
 
+def add(a: Pair, b: Pair) -> Pair:
+    total, error = two_sum(a.high, b.high)
+    return two_sum(total, error + a.low + b.low)
+
+
 def multiply(a: Pair, b: Pair) -> Pair:
     product, error = two_product(a.high, b.high)
     return two_sum(product, error + a.high * b.low + a.low * b.high)

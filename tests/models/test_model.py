@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from scipy.special import expit
+from scipy.special import chdtrc, expit
 
 import regfuncs
 from regfuncs.cells.objects import as_range
@@ -16,6 +16,7 @@ from regfuncs.functions.regression.prediction import prediction_table
 from regfuncs.functions.regression.statistics import look_up
 from regfuncs.models.comparison import rank_by_bic
 from regfuncs.models.model import Model, Prediction
+from regfuncs.stats.linear.hypotheses import Estimates, WaldTest
 
 RANDOM = np.random.default_rng(3)
 DATA = pd.DataFrame(RANDOM.normal(size=(80, 2)), columns=["a", "b"])
@@ -37,6 +38,18 @@ class Logit(Model):
         result = self.peer.get_prediction(sm.add_constant(new.data.x))
         limits = tuple(result.conf_int(alpha=1 - confidence).T)
         return Prediction(result.predicted, result.se, limits, None, np.zeros(len(result.se), bool))
+
+    def estimate(self, rows):
+        result = self.peer.t_test(rows.high)
+        return Estimates(result.effect, result.sd.ravel())
+
+    def wald(self, rows, given=None):
+        def chi_square(matrix):
+            return self.peer.wald_test(matrix, scalar=True).statistic if len(matrix) else 0
+
+        assumed, df = rows.high[:0] if given is None else given.high, len(rows.high)
+        rise = chi_square(np.vstack([assumed, rows.high])) - chi_square(assumed)
+        return WaldTest(df, rise / df, chdtrc(df, rise))
 
 
 @pytest.fixture(scope="module")

@@ -89,12 +89,25 @@ class Fit:
 
     def in_basis(self, rows: Data) -> np.ndarray:
         """X B, for the unweighted rows of `rows`."""
-        high, low = self.basis.vectors
-        lost_bits = math.log2(np.abs(high).sum(axis=0).max(initial=1)) - 4
         product = np.empty((self.rank, rows.rows))
-        for span, block in self._products(Pair(high.T, low.T), rows, lost_bits):
+        for span, block in self._products(self._transposed_basis, rows, self._cancelled_bits - 4):
             product[:, span] = block.high
         return product.T
+
+    def paired_in_basis(self, rows: Data) -> Pair:
+        """The same, with the further digits that tell nearly parallel rows apart."""
+        product = np.empty((2, self.rank, rows.rows))
+        for span, block in self._products(self._transposed_basis, rows, 2 * self._cancelled_bits - 12):
+            product[0, :, span], product[1, :, span] = block
+        return Pair(product[0].T, product[1].T)
+
+    @property
+    def _transposed_basis(self) -> Pair:
+        return Pair(self.basis.vectors.high.T, self.basis.vectors.low.T)
+
+    @cached_property
+    def _cancelled_bits(self) -> float:
+        return math.log2(np.abs(self.basis.vectors.high).sum(axis=0).max(initial=1))
 
     @cached_property
     def orthonormal(self) -> np.ndarray:

@@ -30,7 +30,7 @@ class Inference:
             self.lags = math.floor(4 * (fit.observations / 100) ** (2 / 9))
 
     @cached_property
-    def _meat(self) -> np.ndarray:
+    def meat(self) -> np.ndarray:
         """The covariance of y's coordinates in the fit's orthonormal basis, in units of sigma squared."""
         fit, kind = self.fit, self.kind
         if not (self.is_robust and fit.residual_norm):
@@ -53,7 +53,7 @@ class Inference:
 
     def spread(self, rows: np.ndarray) -> np.ndarray:
         """The standard error of each combination of the orthonormal coordinates."""
-        squares = np.einsum("ij,ij->i", rows @ self._meat if self.is_robust else rows, rows)
+        squares = np.einsum("ij,ij->i", rows @ self.meat if self.is_robust else rows, rows)
         return np.sqrt(np.maximum(squares, 0)) * self.fit.sigma
 
     @property
@@ -63,18 +63,23 @@ class Inference:
     @property
     def covariance(self) -> np.ndarray:
         root = self.fit.coefficient_basis * self.fit.sigma
-        product = root @ self._meat @ root.T
+        product = root @ self.meat @ root.T
         return product / 2 + product.T / 2
 
     @property
     def robust_f(self) -> float:
         """Wald's test that every slope is zero."""
-        fit, slopes = self.fit, slice(int(self.fit.data.intercept), None)
-        variances, axes = np.linalg.eigh(self._meat[slopes, slopes])
-        if not fit.df_regression or variances[0] <= 1e-12 * variances[-1]:
+        return self.f_statistic(np.eye(self.fit.rank)[:, int(self.fit.data.intercept) :])
+
+    def f_statistic(self, directions: np.ndarray) -> float:
+        """Wald's test that y has no part along these columns, which are given in the orthonormal basis."""
+        if not (directions.size and self.fit.sigma > 0):
             return math.nan
-        effects = fit.coordinates[slopes, -1] / fit.sigma @ axes
-        return np.sum(effects**2 / variances) / fit.df_regression
+        effects = self.fit.coordinates[:, -1] / self.fit.sigma @ directions
+        variances, axes = np.linalg.eigh(directions.T @ self.meat @ directions)
+        if variances[0] <= 1e-12 * max(variances[-1], 1e-12):
+            return math.nan
+        return np.mean((effects @ axes) ** 2 / variances)
 
 
 def _bartlett_sums(scores: np.ndarray, lags: int) -> np.ndarray:

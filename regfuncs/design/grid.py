@@ -1,0 +1,115 @@
+"""Design rows for a reference grid: chosen values of some columns, with the rest at their average.
+
+As in Searle, Speed and Milliken's (1980) marginal means, a number is held at its mean, before any transform, and
+categories are averaged with equal weight.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ..cells.columns import Column
+from ..stats.double_double import Pair, add, multiply
+from .design import Design
+from .encoding import CodedTerm, Factor, level_numbers
+from .terms import Variable
+from .transforms import derivative, transform
+
+# By the position of a column in the table: its number, or the name of its category, at each point.
+Points: TypeAlias = Mapping[int, Sequence[Any] | np.ndarray]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A column from which terms are made. `variable` is one of them, and is its categories if it has any."""
+
+    design: Design
+    variable: Variable
+    levels: tuple[str, ...] | None
+
+    @property
+    def column(self) -> Column:
+        return self.design.rows.frame.columns[self.variable.column]
+
+    @property
+    def name(self) -> str:
+        return self.column.name or self.variable.name
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        """For each fitted row, its number or its place in `levels`."""
+        if self.levels is None:
+            return self.design.rows.take(self.column.values)
+        return level_numbers(self.variable, self.levels, self.design.rows)
+
+
+class ReferenceGrid:
+    def __init__(self, design: Design) -> None:
+        self.design = design
+        self.sources: dict[int, Source] = {}  # By position in the table, in the order of the terms.
+        for factor in (factor for term in design.coding.terms for factor in term.factors):
+            known = self.sources.get(factor.variable.column)
+            if known is None or (known.levels is None and factor.levels):
+                self.sources[factor.variable.column] = Source(design, factor.variable, factor.levels)
+
+    def rows(self, at: Points, slope_in: int | None = None) -> Pair:
+        """For each point, the multiples of the coefficients that add up to its mean, or to its slope in a column.
+
+        A row is not finite where a transform is undefined.
+        """
+        count, first = max(map(len, at.values()), default=1), int(self.design.data.intercept)
+        rows = np.zeros((2, count, len(self.design.names)))
+        rows[0, :, :first] = slope_in is None
+        for term in self.design.coding.terms:
+            rows[:, :, first + term.columns.start : first + term.columns.stop] = [
+                np.broadcast_to(part, (count, len(term.columns))) for part in self._term(term, at, slope_in)
+            ]
+        return Pair(*rows)
+
+    def _term(self, term: CodedTerm, at: Points, slope_in: int | None) -> Pair:
+        parts = [self._factor(factor, at) for factor in term.factors]
+        if slope_in is None:
+            return reduce(_crossed, parts)
+        by_the_product_rule = (
+            reduce(_crossed, [*parts[:place], self._slope(factor.variable, at), *parts[place + 1 :]])
+            for place, factor in enumerate(term.factors)
+            if factor.variable.column == slope_in
+        )
+        return reduce(add, by_the_product_rule, Pair(np.zeros(()), np.zeros(())))
+
+    def _factor(self, factor: Factor, at: Points) -> Pair:
+        """A factor's own columns, with a row for each point or one for all."""
+        variable = factor.variable
+        source = self.sources[variable.column]
+        if source.levels is None:
+            found = transform(variable, self._numbers(variable, at), self.design.centres)
+            return Pair(found.values[:, None], found.low.reshape(-1, 1))
+        if factor.levels is None:  # A number that is also used as categories.
+            examples = np.unique(source.values, return_index=True)[1]
+            by_level = self.design.rows.numbers(variable).high[examples, None]
+        else:
+            by_level = np.equal.outer(source.levels, factor.levels[factor.has_baseline :]).astype(float)
+        if variable.column in at:
+            chosen = by_level[[source.levels.index(level) for level in at[variable.column]]]
+        else:
+            chosen = by_level.mean(axis=0, keepdims=True)
+        return Pair(chosen, np.zeros_like(chosen))
+
+    def _slope(self, variable: Variable, at: Points) -> Pair:
+        high, low = derivative(variable, self._numbers(variable, at).values, self.design.centres)
+        return Pair(high[:, None], low[:, None])
+
+    def _numbers(self, variable: Variable, at: Points) -> Column:
+        values = (
+            at[variable.column] if variable.column in at else [self.sources[variable.column].values.mean()]
+        )
+        return Column(variable.name, np.asarray(values, float))
+
+
+def _crossed(left: Pair, right: Pair) -> Pair:
+    """Row by row, each column of one times each of the other."""
+    high, low = multiply(Pair(*(a[:, :, None] for a in left)), Pair(*(b[:, None, :] for b in right)))
+    return Pair(high.reshape(len(high), -1), low.reshape(len(low), -1))

@@ -1,0 +1,100 @@
+"""Estimates and Wald tests of linear combinations of the coefficients, each given as a row of multiples.
+
+They are worked in the fit's orthonormal basis. The covariance of ill-conditioned coefficients, once rounded, has
+lost the digits that such combinations need.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..distributions import f_upper_tail
+from ..double_double import Pair
+from ..solver.data import Data
+from .fit import Fit
+from .inference import Inference
+
+NEGLIGIBLE = 1e-10  # A part of a sum that rounding could explain.
+WELL_APART = 1e-3  # Rows at this angle to one another lose three digits in floats.
+
+
+class Estimates(NamedTuple):
+    """NaN where a combination is not estimable: where it depends on which collinear column was dropped."""
+
+    value: np.ndarray
+    stderr: np.ndarray
+
+
+class WaldTest(NamedTuple):
+    df: int
+    f_statistic: float
+    p_value: float
+    extra_ss: float = np.nan  # What the hypothesis adds to the residual sum of squares.
+
+
+def estimate(errors: Inference, rows: Pair) -> Estimates:
+    fit = errors.fit
+    along = _in_basis(fit, rows).high
+    unknown = _gaps(fit, rows, along).any(axis=1) | ~np.isfinite(rows.high).all(axis=1)
+    value, stderr = fit.predict(_as_data(rows)), errors.spread(along)
+    return Estimates(np.where(unknown, np.nan, value), np.where(unknown, np.nan, stderr))
+
+
+def wald(errors: Inference, rows: Pair, given: Pair | None = None) -> WaldTest:
+    """The test that all `rows` are zero, taking those `given` as zero already. Only what is estimable counts.
+
+    With `given` it is the rise in Wald's statistic, as in Fox and Weisberg's type 2 tests.
+    """
+    fit, meat = errors.fit, errors.meat
+    if given is None or not len(given.high):
+        tested = adjusted = _directions(fit, rows)
+    else:
+        assumed, both = (
+            _directions(fit, given),
+            _directions(fit, Pair(*map(np.vstack, zip(given, rows, strict=True)))),
+        )
+        tested = adjusted = both @ np.linalg.qr(both.T @ assumed, "complete")[0][:, assumed.shape[1] :]
+        if errors.is_robust and np.isfinite(meat).all():
+            shared = np.linalg.lstsq(assumed.T @ meat @ assumed, assumed.T @ meat @ tested, 1e-12)[0]
+            adjusted = tested - assumed @ shared
+    df, y = tested.shape[1], fit.coordinates[:, -1]
+    f_statistic = np.nan if fit.is_exact else errors.f_statistic(adjusted)
+    return WaldTest(
+        df, f_statistic, f_upper_tail(f_statistic, df, fit.df_residual), np.square(y @ tested).sum()
+    )
+
+
+def _as_data(rows: Pair) -> Data:
+    """The intercept becomes a column like any other, since its multiple need not be 1."""
+    return Data(np.zeros(len(rows.high)), rows.high, False, x_low=rows.low)
+
+
+def _in_basis(fit: Fit, rows: Pair) -> Pair:
+    return fit.paired_in_basis(_as_data(rows))
+
+
+def _gaps(fit: Fit, rows: Pair, along: np.ndarray) -> np.ndarray:
+    """How far each row is from obeying the relation for which each collinear column was dropped."""
+    dropped, stated = fit.coordinates[:, :-1][:, fit.dropped], rows.high[:, fit.dropped]
+    gaps = stated - along @ dropped
+    sizes = np.abs(stated) + np.outer(np.abs(along).sum(axis=1), np.abs(dropped).sum(axis=0))
+    return np.where(np.abs(gaps) > NEGLIGIBLE * sizes, gaps, 0.0)
+
+
+def _directions(fit: Fit, rows: Pair) -> np.ndarray:
+    """Orthonormal columns that span the estimable combinations of `rows`, in the fit's basis."""
+    along = _in_basis(fit, rows)
+    gaps = _gaps(fit, rows, along.high)
+    if (broken := gaps.any(axis=1)).any():
+        gaps = gaps[broken][:, gaps.any(axis=0)]
+        gaps /= np.abs(gaps).max(axis=0)
+        sizes = np.abs(gaps).max(axis=1, keepdims=True)
+        axes, lengths, _ = np.linalg.svd(gaps / sizes)
+        mixtures = (axes[:, np.count_nonzero(lengths > 1e-8) :] / sizes).T
+        along = Pair(*(np.vstack([part[~broken], mixtures @ part[broken]]) for part in along))
+    sizes = np.abs(along.high).max(axis=1, initial=0)
+    high, low = (part[sizes > 0].T for part in along)
+    q, r = np.linalg.qr(high / sizes[sizes > 0])
+    if len(r) == r.shape[1] and np.linalg.svd(r, compute_uv=False).min(initial=1) > WELL_APART:
+        return q
+    return Fit(Data(np.zeros(len(high)), high, False, x_low=low)).orthonormal
