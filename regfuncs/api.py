@@ -1,9 +1,10 @@
 """`regfuncs.fit`: a regression from arrays or pandas objects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -15,10 +16,12 @@ from .functions.catalogue import read_options
 from .functions.options import ErrorOptions
 from .functions.regression.checks import check_table
 from .functions.regression.coefficients import coefficient_table
+from .functions.regression.effects import Predictor, effects_table
 from .functions.regression.prediction import prediction_table
 from .functions.regression.residuals import residual_table
 from .functions.regression.statistics import look_up
 from .functions.regression.summary import summary_table
+from .functions.regression.terms import SumsOfSquares, term_table
 from .models.linear import LinearModel
 from .output.tables import Table
 
@@ -70,6 +73,19 @@ class Regression:
     def coefficients(self, confidence: float = 0.95) -> Table:
         """As REGCOEF."""
         return coefficient_table(self.model, _level(confidence))
+
+    @_quietly
+    def anova(self, type: int = 2) -> Table:
+        """As REGANOVA."""
+        return term_table(self.model, read_as(SumsOfSquares, type, "type"))
+
+    @_quietly
+    def effects(self, predictor: str | int, at: Any = None, confidence: float = 0.95) -> Table:
+        """As REGEFFECTS. `at` may also be a dict, such as {"Age": [30, 50], "Region": "North"}."""
+        if isinstance(at, Mapping):
+            at = list(zip_longest(*([name, *np.ravel(values).tolist()] for name, values in at.items())))
+        label = read_as(Predictor, predictor, "predictor") or ""
+        return effects_table(self.model, label, at, _level(confidence))
 
     @_quietly
     def predict(self, new_x: Any, confidence: float = 0.95) -> Table:

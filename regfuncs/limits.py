@@ -21,6 +21,7 @@ SPLITS = 100_000
 SPLIT_WORK = 500_000_000_000  # Splits x rows x (parameters + 20) squared: about a minute.
 BINS = 100_000
 TUKEY_GROUPS = 100
+EFFECTS = 10_000  # Rows of REGEFFECTS.
 GENERATED_CELLS = 20_000_000
 FILE_CELLS = 100_000_000  # Of one sheet, from A1. python-calamine has the same limit.
 UNPACKED_BYTES = 4 * 1024**3

@@ -41,6 +41,11 @@ def serial(moment: date | time | timedelta) -> float:
     return days - (days < _MARCH_1900)
 
 
+def moment_of(days: float) -> datetime:
+    """The moment that a serial stands for, to the minute."""
+    return _EPOCH + timedelta(minutes=round((days + (days < _MARCH_1900 - 1)) * 1440))
+
+
 def serials(moments: np.ndarray) -> np.ndarray:
     """The same for an array of datetime64 or timedelta64. NaT becomes NaN."""
     if moments.dtype.kind == "m":

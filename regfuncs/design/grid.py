@@ -12,6 +12,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..cells.columns import Column
+from ..cells.dates import moment_of
+from ..cells.values import spelled
 from ..stats.double_double import Pair, add, multiply
 from .design import Design
 from .encoding import CodedTerm, Factor, level_numbers
@@ -22,7 +24,7 @@ from .transforms import derivative, transform
 Points: TypeAlias = Mapping[int, Sequence[Any] | np.ndarray]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A column from which terms are made. `variable` is one of them, and is its categories if it has any."""
 
@@ -45,6 +47,26 @@ class Source:
             return self.design.rows.take(self.column.values)
         return level_numbers(self.variable, self.levels, self.design.rows)
 
+    @cached_property
+    def usual_values(self) -> Sequence[Any]:
+        """Its categories; or its two values, if it has no more; or else its mean and one SD either side."""
+        if self.levels:
+            return self.levels
+        ends = sorted({self.values.min(), self.values.max()})
+        if np.isin(self.values, ends).all():
+            return ends
+        return list(self.values.mean() + np.array([-1, 0, 1]) * self.values.std(ddof=1))
+
+    def spelled(self, value: Any, digits: int = 6) -> str:
+        """A category, a date, or a number with at least enough digits to place it in the column's range."""
+        if self.levels:
+            return value
+        span = np.ptp(self.values)
+        if self.column.is_dated and 1 <= value < 2_958_465:  # Excel's last day.
+            return spelled(moment_of(round(value) if span > 30 else value))
+        further = np.nan_to_num(np.log10(abs(value) / span), posinf=15).clip(0, 15 - digits)
+        return spelled(float(f"{value:.{digits + int(further + 0.5)}g}"))
+
 
 class ReferenceGrid:
     def __init__(self, design: Design) -> None:
@@ -54,6 +76,16 @@ class ReferenceGrid:
             known = self.sources.get(factor.variable.column)
             if known is None or (known.levels is None and factor.levels):
                 self.sources[factor.variable.column] = Source(design, factor.variable, factor.levels)
+
+    def moderators(self, column: int) -> list[int]:
+        """The columns on which this one's effect depends: those it interacts with, and itself if it is curved."""
+        terms = [term for term in self.design.spec.terms if column in (variable.column for variable in term)]
+        found = {variable.column for term in terms for variable in term} - {column}
+        for term in terms if self.sources[column].levels is None else ():
+            first, *more = (variable for variable in term if variable.column == column)
+            if more or not first.is_linear:
+                found.add(column)
+        return [j for j in self.sources if j in found]
 
     def rows(self, at: Points, slope_in: int | None = None) -> Pair:
         """For each point, the multiples of the coefficients that add up to its mean, or to its slope in a column.

@@ -15,6 +15,11 @@ class Variable:
     as_categories: bool = False
     baseline: str | None = None
 
+    @property
+    def is_linear(self) -> bool:
+        """Whether it is its column, perhaps shifted."""
+        return all(step in ("add", "center") for step, _ in self.steps)
+
 
 Term: TypeAlias = tuple[Variable, ...]  # Their product.
 

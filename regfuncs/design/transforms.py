@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -38,6 +38,22 @@ class Transformed:
     column: Column
     values: np.ndarray
     low: np.ndarray = field(default_factory=lambda: _EXACT)  # What rounding took from sums and whole powers.
+
+
+class Logarithm(NamedTuple):
+    """A variable that is the logarithm of a column plus `shift`. `name` is what stands in its brackets."""
+
+    name: str
+    log_of_base: float
+    shift: float
+
+
+def logarithm_of(variable: Variable) -> Logarithm | None:
+    *inner, (last, _) = variable.steps or [("", 0.0)]
+    if last not in ("log", "log10") or any(step != "add" for step, _ in inner):
+        return None
+    name = variable.name.partition("(")[2][:-1]
+    return Logarithm(name, 1.0 if last == "log" else np.log(10), sum(amount for _, amount in inner))
 
 
 def transform(

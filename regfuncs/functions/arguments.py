@@ -27,6 +27,7 @@ class Argument:
     choices: Mapping[str, Any] = field(default_factory=dict)
     takes_label: bool = False  # Whether a column's label may stand for the range.
     is_setting: bool = False  # Whether the range holds values such as bins, and not columns of the data.
+    holds_pairs: bool = False  # Whether its own text is of the form label = value.
     by_name: bool = False  # Whether it has no place of its own between a formula's commas.
 
 

@@ -28,17 +28,19 @@ def options_in(value: Any, slot: Parameter, parameters: Sequence[Parameter]) -> 
         value = value[0]
     if not isinstance(value, str):
         return None
-    names = [parameter.name for parameter in parameters]
-    if slot is not OPTIONS and not _is_meant_as_options(value, slot, names):
+    if slot is not OPTIONS and not _is_meant_as_options(value, slot, parameters):
         return None
     return [_pair(typed, parameters) for typed in _PAIR.findall(value) if typed.strip()]
 
 
-def _is_meant_as_options(typed: str, slot: Parameter, names: Sequence[str]) -> bool:
+def _is_meant_as_options(typed: str, slot: Parameter, parameters: Sequence[Parameter]) -> bool:
     """Where a label may stand, `n=5` may be one. A mistyped option's name is not."""
     match = _NAMED.match(typed)
     if not match:
         return False
+    if slot.argument.holds_pairs:  # Any label may come first, even x or Weight.
+        return any(match[1] == parameter.name and not parameter.required for parameter in parameters)
+    names = [parameter.name for parameter in parameters]
     takes_text = slot.argument.kind == "text" or slot.argument.takes_label
     return not takes_text or (match[2] == "=" and bool(get_close_matches(_key(match[1]), names, cutoff=0.75)))
 

@@ -13,6 +13,7 @@ from ..stats.linear import assumptions, hypotheses
 from ..stats.linear.fit import Anova, Fit, deviance
 from ..stats.linear.inference import ErrorType, Inference, extrapolated
 from ..stats.linear.influence import Influence, influence, press_norm
+from ..stats.linear.pure_error import LackOfFit, lack_of_fit
 from ..stats.solver.data import Data
 from .model import Model, Prediction
 
@@ -102,6 +103,14 @@ class LinearModel(Model):
         """The F test that every slope is zero, with the errors in use."""
         f = self._inference.robust_f if self.is_robust and self.fit.residual_norm else self.anova.f_statistic
         return assumptions.TestResult(f, f_upper_tail(f, self.fit.df_regression, self.df_tests))
+
+    @cached_property
+    def lack_of_fit(self) -> LackOfFit | None:
+        rows = self.design.rows
+        variables = [rows.variables[variable] for variable in self.design.spec.variables]
+        # Rows repeat if their columns do too: x^2 alone is the same at -1 and 1.
+        values = {id(each): each for found in variables for each in (found.column.values, found.values)}
+        return lack_of_fit(self.fit, map(rows.take, values.values()))
 
     @property
     def is_exact(self) -> bool:

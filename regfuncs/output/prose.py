@@ -1,19 +1,20 @@
 """Results in words: a fitted equation, a paragraph in APA style (7th edition), and the favourite by BIC."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from ..errors import counted, quote
+from ..models.associations import Association, associations
 from ..models.comparison import Ranking
 from ..models.linear import LinearModel
+from .meaning import meaning
 from .tables import percent
+from .wording import MOST_NAMED, and_list, capitalized, estimate, p_value, proportion, share, statistic
 
 MOST_EQUATION_TERMS = 30
 MOST_DESCRIBED = 6  # The figures of any more predictors are left to the table.
-MOST_NAMED = 10
 
 
 def equation(model: LinearModel) -> str:
@@ -62,7 +63,7 @@ def results_paragraph(model: LinearModel, confidence: float) -> str:
     elif model.is_exact:
         sentences.append("The fit is exact (R² = 1), so there is no error variance on which to base a test.")
     else:
-        sentences += [_overall(model, 1 - confidence), *_predictors(model, slopes, confidence)]
+        sentences += [_overall(model, 1 - confidence), *_predictors(model, confidence)]
     return " ".join(sentences)
 
 
@@ -70,7 +71,7 @@ def _method(model: LinearModel, slopes: Sequence[int]) -> str:
     design, kept = model.design, ~model.dropped[model.has_intercept :]
     terms = [term.name for term in design.coding.terms if kept[list(term.columns)].any()]
     kind = f"{'weighted ' * (model.weights is not None)}{'simple' if len(slopes) == 1 else 'multiple'}"
-    predictors = _and(terms) if len(terms) <= MOST_NAMED else f"{len(terms):,} variables"
+    predictors = and_list(terms) if len(terms) <= MOST_NAMED else f"{len(terms):,} variables"
     sentence = (
         f"{kind.capitalize()} linear regression{'' if model.has_intercept else ' without an intercept'} was used "
         f"to test whether {predictors} predicted {design.response} (N = {model.observations:,})"
@@ -87,7 +88,9 @@ def _omissions(model: LinearModel) -> list[str]:
     if count := model.design.rows_left_out:
         sentences.append(f"The analysis left out {counted(count, 'further row')}.")
     if dropped := model.dropped_names:
-        sentences.append(f"{_and(dropped)} {'was' if len(dropped) == 1 else 'were'} dropped as collinear.")
+        sentences.append(
+            f"{and_list(dropped)} {'was' if len(dropped) == 1 else 'were'} dropped as collinear."
+        )
     baselines = {
         factor.variable.name: factor.levels[0]
         for term in model.design.coding.terms
@@ -95,7 +98,7 @@ def _omissions(model: LinearModel) -> list[str]:
         if factor.levels and factor.has_baseline and term.columns
     }
     if baselines:
-        pairs = _and([f"{level} for {name}" for name, level in baselines.items()])
+        pairs = and_list([f"{level} for {name}" for name, level in baselines.items()])
         subject = "category was" if len(baselines) == 1 else "categories were"
         sentences.append(f"The reference {subject} {pairs}.")
     return sentences
@@ -103,13 +106,11 @@ def _omissions(model: LinearModel) -> list[str]:
 
 def _overall(model: LinearModel, alpha: float) -> str:
     anova, test = model.anova, model.overall_test
-    share = f"{anova.r_squared:.1%}"
-    share = {"100.0%": "more than 99.9%", "0.0%": "less than 0.1%"}.get(share, share)
     # Without an intercept, sums of squares are taken about zero, and R² is no share of the variance.
     whole, kind = ("the variance", "") if model.has_intercept else ("the variation about zero", "uncentred ")
     explained = (
-        f"The model explained {share} of {whole}, {kind}R² {_proportion(anova.r_squared)}, "
-        f"adjusted R² {_proportion(anova.adjusted_r_squared)}"
+        f"The model explained {share(anova.r_squared)} of {whole}, {kind}R² {proportion(anova.r_squared)}, "
+        f"adjusted R² {proportion(anova.adjusted_r_squared)}"
     )
     if math.isnan(test.p_value):
         return f"{explained}; its overall test is undefined with these standard errors."
@@ -117,36 +118,106 @@ def _overall(model: LinearModel, alpha: float) -> str:
     return (
         f"{explained}, {verdict} statistically significant at the {f'{alpha:.10g}'.removeprefix('0')} level, "
         f"{'robust ' * model.is_robust}F({anova.df_regression}, {model.df_tests}) = "
-        f"{_statistic(test.statistic)}, {_p_value(test.p_value, alpha)}."
+        f"{statistic(test.statistic)}, {p_value(test.p_value, alpha)}."
     )
 
 
-def _predictors(model: LinearModel, slopes: Sequence[int], confidence: float) -> list[str]:
-    p_values, names = model.p_values, model.design.names
-    tested = [j for j in slopes if not math.isnan(p_values[j])]
-    significant = sorted((j for j in tested if p_values[j] < 1 - confidence), key=p_values.__getitem__)
-    held = "With the other predictors held constant, " if len(slopes) > 1 else ""
+def _predictors(model: LinearModel, confidence: float) -> list[str]:
+    """Whole terms are judged, and an interaction before its parts."""
+    alpha, found = 1 - confidence, associations(model)
+    tested = [one for one in found if not math.isnan(one.test.p_value)]
+    significant = [one for one in tested if one.test.p_value < alpha]
+    held = (
+        "With the other predictors held constant, "
+        if found and len(found[0].grid.sources) > len(found[0].sources)
+        else ""
+    )
+    sentences = []
     if len(tested) <= MOST_DESCRIBED:
-        return [
-            f"{held if j == tested[0] else ''}{names[j]} was {'' if j in significant else 'not '}a significant "
-            f"predictor, {_figures(model, j, confidence)}."
-            for j in tested
-        ]
-    verb = "were" if len(significant) > 1 else "was"
-    count = f"{held}{len(significant) or 'none'} of the {len(tested):,} {verb} significant"
-    if len(significant) > MOST_DESCRIBED:
-        return [f"{count}: {_and([names[j] for j in significant])}."]
-    listing = "; ".join(f"{names[j]}, {_figures(model, j, confidence)}" for j in significant)
-    return [f"{count}: {listing}." if listing else f"{count}."]
+        for one in tested:
+            sentences.append(_verdict(model, one, significant, confidence, held * (one is tested[0])))
+            sentences += _details(model, one, significant, confidence)
+    else:
+        significant.sort(key=lambda one: (-len(one.sources), one.test.p_value))
+        verb = "were" if len(significant) > 1 else "was"
+        count = f"{held}{len(significant) or 'none'} of the {len(tested):,} {verb} significant"
+        names = [_subject(one) + " taken overall" * bool(one.containing) for one in significant]
+        if len(significant) > MOST_DESCRIBED:
+            listing = and_list(names)
+        else:
+            figures = (_test_figures(model, one, confidence) for one in significant)
+            listing = "; ".join(map(", ".join, zip(names, figures, strict=True)))
+            sentences = [
+                said for one in significant for said in _details(model, one, significant, confidence)
+            ]
+        sentences.insert(0, capitalized(f"{count}: {listing}." if listing else f"{count}."))
+    if untested := [one for one in found if one not in tested and one.coefficient is None]:
+        names = and_list([_subject(one) for one in untested], "or")
+        sentences.append(f"With this data there was no test of {names}.")
+    return sentences
 
 
-def _figures(model: LinearModel, j: int, confidence: float) -> str:
-    lower, upper = model.limits(confidence)
-    beta = f"β = {_statistic(model.standardized_coef[j])}, " if model.has_intercept else ""
+def _subject(association: Association) -> str:
+    if association.sources[1:]:
+        return f"the interaction of {and_list([source.name for source in association.sources])}"
+    first, *others = (term.name for term in association.terms)
+    return f"{association.sources[0].name} (as {and_list([first, *others])})" if others else first
+
+
+def _verdict(
+    model: LinearModel,
+    association: Association,
+    significant: Sequence[Association],
+    confidence: float,
+    held: str,
+) -> str:
+    is_interaction = len(association.sources) > 1
+    sentence = (
+        f"{'Taken overall, ' if association.containing else held}{_subject(association)} was "
+        f"{'' if association in significant else 'not '}"
+        f"{'significant' if is_interaction else 'a significant predictor'}, "
+        f"{_test_figures(model, association, confidence)}"
+    )
+    wider = [source for other in association.containing if other in significant for source in other.sources]
+    if others := [source.name for source in dict.fromkeys(wider) if source not in association.sources]:
+        what = "it" if is_interaction else f"its link with {model.design.response}"
+        sentence += f", but {what} depended on {and_list(others)}"
+    return f"{capitalized(sentence) if is_interaction else sentence}."
+
+
+def _details(
+    model: LinearModel, association: Association, significant: Sequence[Association], confidence: float
+) -> list[str]:
+    alpha, sentences = 1 - confidence, []
+    if (j := association.highest_power) is not None and not math.isnan(model.p_values[j]):
+        sentences.append(
+            f"The highest power, {model.design.names[j]}, was {'' if model.p_values[j] < alpha else 'not '}"
+            f"significant, {_figures(model, j, confidence, beta=False)}."
+        )
+    has_one_story = association in significant and set(association.containing).isdisjoint(significant)
+    if has_one_story and (said := meaning(association, alpha)):
+        sentences.append(f"{capitalized(said)}.")
+    return sentences
+
+
+def _test_figures(model: LinearModel, association: Association, confidence: float) -> str:
+    if (j := association.coefficient) is not None:
+        return _figures(model, j, confidence, beta=len(association.terms[0].factors) == 1)
+    test = association.test
+    eta = test.extra_ss / (test.extra_ss + model.anova.ss_residual)
     return (
-        f"b = {_estimate(model.coef[j])}, SE = {_estimate(model.stderr[j])}, "
-        f"{percent(confidence)} CI [{_estimate(lower[j])}, {_estimate(upper[j])}], {beta}"
-        f"t({model.df_tests}) = {_statistic(model.t_values[j])}, {_p_value(model.p_values[j], 1 - confidence)}"
+        f"{'robust ' * model.is_robust}F({test.df}, {model.df_tests}) = {statistic(test.f_statistic)}, "
+        f"{p_value(test.p_value, 1 - confidence)}, partial η² {proportion(eta)}"
+    )
+
+
+def _figures(model: LinearModel, j: int, confidence: float, *, beta: bool) -> str:
+    lower, upper = model.limits(confidence)
+    standardized = f"β = {statistic(model.standardized_coef[j])}, " if beta and model.has_intercept else ""
+    return (
+        f"b = {estimate(model.coef[j])}, SE = {estimate(model.stderr[j])}, "
+        f"{percent(confidence)} CI [{estimate(lower[j])}, {estimate(upper[j])}], {standardized}"
+        f"t({model.df_tests}) = {statistic(model.t_values[j])}, {p_value(model.p_values[j], 1 - confidence)}"
     )
 
 
@@ -155,40 +226,3 @@ def favourite(ranking: Ranking) -> str:
     chance = ranking.probabilities[best]
     shown = "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
     return f"BIC favours {quote(ranking.labels[best], 120)}, with a probability of {shown}."
-
-
-def _and(names: Sequence[str]) -> str:
-    if len(names) > MOST_NAMED:
-        names = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1:,} others"]
-    return " and ".join(names) if len(names) < 3 else f"{', '.join(names[:-1])}, and {names[-1]}"
-
-
-def _statistic(value: float) -> str:
-    return f"{value:z,.2f}".replace("-", "−") if abs(value) < 1e9 else _estimate(value)
-
-
-def _estimate(value: float) -> str:
-    """Two decimals, or as many more as show two digits."""
-    size = abs(value)
-    if size and not 1e-4 <= size < 1e9:
-        return f"{'−' if value < 0 else ''}{size:.2E}"
-    places = max(2, 1 - math.floor(math.log10(size or 1)))
-    return f"{'−' if value < 0 else ''}{size:,.{places}f}"
-
-
-def _proportion(value: float) -> str:
-    """APA drops the leading zero of a number that cannot pass 1."""
-    shown = f"{value:z.2f}"
-    return "> .99" if shown == "1.00" else "= " + re.sub(r"\b0\.", ".", shown).replace("-", "−")
-
-
-def _p_value(p: float, alpha: float) -> str:
-    """Three decimals, or more where rounding would carry it across the significance level."""
-    if p < 0.001 <= alpha:
-        return "p < .001"
-    if p < alpha < 0.001:
-        return f"p < {f'{alpha:.12f}'.strip('0')}"
-    places = next(
-        (n for n in range(3, 12) if (round(p, n) < round(alpha, 12)) == (p < alpha) and round(p, n)), 12
-    )
-    return "p > .999" if p > 0.999 else f"p = {f'{p:.{places}f}'.removeprefix('0')}"

@@ -44,6 +44,10 @@ def add(a: Pair, b: Pair) -> Pair:
     return two_sum(total, error + a.low + b.low)
 
 
+def subtract(a: Pair, b: Pair) -> Pair:
+    return add(a, Pair(-b.high, -b.low))
+
+
 def multiply(a: Pair, b: Pair) -> Pair:
     product, error = two_product(a.high, b.high)
     return two_sum(product, error + a.high * b.low + a.low * b.high)

@@ -12,6 +12,8 @@ EXAMPLES = {
     "regress": "diamonds.csv --y Price",
     "compare": "diamonds.csv --y Price --splits 20",
     "predict": "diamonds.csv --y Price --new-x 7,5",
+    "terms": "diamonds.csv --y Price --type 1",
+    "effects": "diamonds.csv --y Price --predictor Color --at Quality=5",
     "anova1": "diamonds.csv",
     "anova2": "diamonds.csv",
     "anova2-replicated": "diamonds.csv --range A1:C11 --rows-per-sample 5",

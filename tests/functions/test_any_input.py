@@ -25,7 +25,7 @@ ODD_CELLS = [
 ]
 NUMBERS = [0.05, 0.5, 1, 2, 3]
 # By parameter, values that are always given: texts that cannot be guessed, and sizes that keep the test quick.
-GIVEN = {"statistic": ["R2", "F", "SE", "t", "PRESS", "DW", "VIF"], "splits": [5, 20]}
+GIVEN = {"statistic": ["R2", "F", "SE", "t", "PRESS", "DW", "VIF"], "splits": [5, 20], "predictor": [1]}
 
 
 def usual_column(rng, height):

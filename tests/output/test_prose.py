@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from regfuncs.output.prose import _p_value
+from regfuncs.output.wording import p_value
 from tests.report.examples import DIAMONDS, random_model, regress
 
 
@@ -100,4 +100,4 @@ def test_the_equation_has_the_digits_to_reproduce_a_polynomial_in_years():
     ],
 )
 def test_a_p_value_is_never_rounded_across_the_significance_level(p, alpha, text):
-    assert _p_value(p, 1 - (1 - alpha)) == text
+    assert p_value(p, 1 - (1 - alpha)) == text

@@ -275,6 +275,7 @@ def test_bins_beside_filtered_data_stay_whole(excel):
 
 _NEEDED = {
     "predict": {"range_new_x": "A1:B3"},
+    "effects": {"value_predictor": "1"},
     "random": {"value_count": "5"},
     "sample": {"range_data": "A1:A12", "value_n": "3"},
     "ztest": {"value_variance1": "4", "value_variance2": "5"},
