@@ -152,8 +152,8 @@ def _predictors(model: LinearModel, confidence: float) -> list[str]:
             ]
         sentences.insert(0, capitalized(f"{count}: {listing}." if listing else f"{count}."))
     if untested := [one for one in found if one not in tested and one.coefficient is None]:
-        names = and_list([_subject(one) for one in untested], "or")
-        sentences.append(f"With this data there was no test of {names}.")
+        subjects = and_list([_subject(one) for one in untested], "or")
+        sentences.append(f"With this data there was no test of {subjects}.")
     return sentences
 
 
