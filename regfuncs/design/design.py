@@ -15,6 +15,7 @@ from ..cells.ranges import read_like
 from ..errors import RegfuncsError, counted, quote
 from ..stats.solver.data import Data
 from .encoding import Coding, plan_coding
+from .naming import ModelNames
 from .rows import Rows, choose_rows
 from .terms import ModelSpec
 from .transforms import Centres, transform
@@ -42,6 +43,12 @@ class Design:
     @property
     def response(self) -> str:
         return self.spec.response.name
+
+    @property
+    def label(self) -> str:
+        """The model's name in a comparison."""
+        names = ModelNames(self.rows.frame.names(""))
+        return self.spec.title or names.name(self.spec.terms, self.spec.intercept)
 
     @cached_property
     def names(self) -> list[str]:
@@ -89,6 +96,14 @@ class Design:
         )
         spec = replace(self.spec, terms=tuple(self.spec.terms[position] for position in positions), title="")
         return replace(self, spec=spec, coding=Coding(tuple(terms)), data=data)
+
+    def submodel(self, positions: Sequence[int]) -> "Design":
+        """Some of the terms, on the same rows, but coded as they would be if they were typed alone."""
+        spec = replace(self.spec, terms=tuple(self.spec.terms[position] for position in positions), title="")
+        coding = plan_coding(spec, self.rows)
+        x, x_low = coding.encode(self.rows)
+        data = replace(self.data, x=x, x_low=x_low, powers=coding.powers)
+        return replace(self, spec=spec, coding=coding, data=data)
 
     def read_new(self, source: Range) -> NewRows:
         """Code new rows as the fitted ones were. Their columns are matched by label, or else by position."""

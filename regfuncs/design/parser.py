@@ -2,7 +2,7 @@
 
 The text may come from a stranger's workbook, so it is parsed here and never evaluated.
 
-    model    = variable "~" sum
+    model    = variable "~" (sum | "Intercept only" | "No predictors")
     sum      = ["-"] item {("+" | "-") item}          item = "0" | "1" | product
     product  = crossing {"*" crossing}                crossing = atom {":" atom}
     atom     = "." | "(" sum ")" | variable
@@ -20,7 +20,7 @@ from typing import NoReturn, TypeAlias
 from .. import limits
 from ..cells.names import find_column, name_key
 from ..errors import RegfuncsError, quote
-from .terms import ModelSpec, Term, Variable, term_name
+from .terms import NO_TERMS, ModelSpec, Term, Variable, term_name
 
 FUNCTIONS = {
     "log": "log",
@@ -56,6 +56,27 @@ def parse_model(text: str, names: Sequence[str], others: Others, intercept: bool
     return _Parser(text, names, others).model(intercept)
 
 
+def parse_terms(text: str, names: Sequence[str]) -> tuple[list[Term], bool]:
+    """The terms of the text after a ~, in which . stands for nothing, and whether it has an intercept."""
+    parser = _Parser(text, names, lambda *_: ([], []))
+    return parser.right_side(), parser.intercept
+
+
+def could_mislead(label: str) -> bool:
+    """Whether model text that means something else could be read as this label."""
+    return _BOUNDARY.split(label)[0] != label or name_key(label) in (
+        "0",
+        "1",
+        *map(name_key, NO_TERMS.values()),
+    )
+
+
+def quoted(text: str) -> str:
+    """In the first kind of quotes that it does not hold."""
+    marks = next((pair for pair in ("``", "[]", '""', "''") if pair[1] not in text), "“”")
+    return marks[0] + text + marks[1]
+
+
 def require_tilde(text: str) -> None:
     if "~" not in text:
         raise RegfuncsError(f'{quote(text)} is not a model. Write one such as "Price ~ Color + Quality".')
@@ -86,9 +107,7 @@ class _Parser:
         response = self.variable()
         self.expect("~")
         self.response = response.column
-        terms = self.sum()
-        if self.peek():
-            self.fail("+, -, * or :")
+        terms = self.right_side()
         if response.as_categories:
             raise RegfuncsError("The response must be numbers. Remove C() from the left of the ~.")
         if any(response in term for term in terms):
@@ -97,6 +116,17 @@ class _Parser:
             )
         notes = () if self.others is None else self.find_others(self.response, self.mentioned)[1]
         return ModelSpec(response, tuple(sorted(terms, key=len)), intercept and self.intercept, tuple(notes))
+
+    def right_side(self) -> list[Term]:
+        rest = name_key(self.text[self.at :])
+        for intercept, name in NO_TERMS.items():
+            if rest == name_key(name) and rest not in self.by_key:
+                self.intercept = intercept
+                return []
+        terms = self.sum()
+        if self.peek():
+            self.fail("+, -, * or :")
+        return terms
 
     def sum(self) -> list[Term]:
         terms: dict[frozenset[Variable], Term] = {}
@@ -189,39 +219,53 @@ class _Parser:
             raise RegfuncsError(
                 f"A power must be from -{limits.MODEL_POWER} to {limits.MODEL_POWER}, and not 0.", "#NUM!"
             )
-        return variable if power == 1 else _stepped(variable, "power", power, f"{variable.name}^{power:.15g}")
+        if power == 1:
+            return variable
+        if variable.steps and variable.steps[-1][0] == "power":
+            variable = _wrapped(variable, "I(", ")")
+        variable = _stepped(variable, "power", power, f"{variable.name}^{power:.15g}")
+        return _wrapped(variable, "", f"^{_in_full(power)}")
 
     def call(self, typed: str) -> Variable:
         function = typed.casefold()
         if function in CATEGORY_FUNCTIONS:
-            return replace(
+            variable = replace(
                 self.column(), as_categories=True, baseline=self.baseline() if self.take(",") else None
             )
+            if (baseline := variable.baseline) is None:
+                return _wrapped(variable, "C(", ")")
+            is_plain = re.fullmatch(r"[\w .+/-]*", baseline)
+            return _wrapped(variable, "C(", f", {baseline if is_plain else quoted(baseline)})")
         if function not in FUNCTIONS:
             raise RegfuncsError(
                 f"{quote(typed + '(')} starts neither a column's label nor a function. Model text has log, "
                 "log10, sqrt, exp, center and C.",
                 "#NAME?",
             )
-        variable = self.variable()
+        variable, step = self.variable(), FUNCTIONS[function]
         if self.peek() in ("+", "-"):
             offset = self.number()
-            name = f"{variable.name} {'-' if offset < 0 else '+'} {abs(offset):.15g}"
-            variable = _stepped(variable, "add", offset, name if FUNCTIONS[function] else f"({name})")
-        step = FUNCTIONS[function]
-        return _stepped(variable, step, 0.0, f"{function}({variable.name})") if step else variable
+            sign = "-" if offset < 0 else "+"
+            name = f"{variable.name} {sign} {abs(offset):.15g}"
+            variable = _stepped(variable, "add", offset, name if step else f"({name})")
+            variable = _wrapped(variable, "", f" {sign} {_in_full(abs(offset))}")
+            if not step:
+                return _wrapped(variable, "I(", ")")
+        if not step:
+            return variable
+        return _wrapped(_stepped(variable, step, 0.0, f"{function}({variable.name})"), f"{function}(", ")")
 
     def baseline(self) -> str:
         self.match(_BASELINE_KEYWORD)
-        if quoted := self.match(_QUOTED):
-            return quoted[quoted.lastindex or 0]
+        if found := self.match(_QUOTED):
+            return found[found.lastindex or 0]
         start, self.at = self.at, (self.text + ")").index(")", self.at)
         return self.text[start : self.at].strip()
 
     def column(self) -> Variable:
         end = self.known_name()
-        if not end and (quoted := self.match(_QUOTED)):
-            typed = quoted[quoted.lastindex or 0]
+        if not end and (in_quotes := self.match(_QUOTED)):
+            typed = in_quotes[in_quotes.lastindex or 0]
         else:
             end = end or next(_BOUNDARY.finditer(self.text, self.at)).start()
             typed = self.text[self.at : end].strip()
@@ -290,7 +334,15 @@ class _Parser:
 def _stepped(variable: Variable, step: str, amount: float, name: str) -> Variable:
     if variable.as_categories:
         raise RegfuncsError(f"{quote(name)} does arithmetic on categories. Remove the C().")
-    return Variable(variable.column, name, (*variable.steps, (step, amount)))
+    return replace(variable, name=name, steps=(*variable.steps, (step, amount)))
+
+
+def _wrapped(variable: Variable, before: str, after: str) -> Variable:
+    return replace(variable, before=before + variable.before, after=variable.after + after)
+
+
+def _in_full(number: float) -> str:
+    return repr(number).removesuffix(".0")
 
 
 def _distinct(terms: Iterable[Term]) -> list[Term]:

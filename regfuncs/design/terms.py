@@ -1,8 +1,10 @@
 """What a model is made of, whether it was typed as text or selected as ranges."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
+
+NO_TERMS = {True: "Intercept only", False: "No predictors"}  # By whether there is an intercept.
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,9 @@ class Variable:
     steps: tuple[tuple[str, float], ...] = ()
     as_categories: bool = False
     baseline: str | None = None
+    # What stands either side of the column's label in model text.
+    before: str = field(default="", compare=False)
+    after: str = field(default="", compare=False)
 
     @property
     def is_linear(self) -> bool:
@@ -43,17 +48,9 @@ class ModelSpec:
         """The predictors' columns, in order of position."""
         return sorted({variable.column for term in self.terms for variable in term})
 
-    @property
-    def label(self) -> str:
-        return self.title or model_label(map(term_name, self.terms), self.intercept)
-
 
 def term_name(term: Sequence[Variable]) -> str:
     return ":".join(variable.name for variable in term)
-
-
-def model_label(term_names: Iterable[str], intercept: bool) -> str:
-    return " + ".join(term_names) or ("Intercept only" if intercept else "No predictors")
 
 
 def is_whole_power(amount: float) -> bool:

@@ -6,14 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..cells.names import listed
 from ..design.design import Design
 from ..errors import RegfuncsError, counted, quote
 from ..stats.linear.fit import bic
 from ..stats.linear.nested import PartialF, is_nested, partial_f
+from ..stats.selection.subset_tree import exact_norm
 from ..stats.selection.subsets import posterior
+from .checks import LEVEL
 from .linear import LinearModel
 from .model import Model
 
+LONGEST_NAME = 120  # Of a model, in a sentence that must fit in a cell.
 EXACT_FITS_NOTE = "Exact fits are all given the same SSE, that of rounding, so among them the smallest wins."
 
 
@@ -50,6 +54,32 @@ class NestedTest(NamedTuple):
     full: LinearModel
     test: PartialF
 
+    @property
+    def verdict(self) -> str:
+        if self.full.is_exact:
+            return "The larger model fits exactly, so the test means nothing."
+        is_better = self.test.p_value < LEVEL
+        fits = f"{'fits' if is_better else 'does not fit'} significantly better, at the {LEVEL:.0%} level"
+        if shape := _shape_under_test(self.reduced.design, self.full.design):
+            subject = "The" if is_better else "There is no sign that the"
+            return f"{subject} {shape} lacks fit: a separate mean for each value {fits}."
+        share = "is more than chance would give" if is_better else "could be chance"
+        return f"The larger model {fits}: what its extra terms explain {share}."
+
+
+def _shape_under_test(reduced: Design, full: Design) -> str | None:
+    """The line or curve, where the models differ only in that the full one takes numbers as categories."""
+    inner, outer = ({frozenset(v.column for v in term) for term in one.spec.terms} for one in (reduced, full))
+    grouped = {variable.column: variable.name for variable in full.coding.categorical}
+    numbers = [
+        v for v in reduced.spec.variables if v.column in grouped and v not in reduced.coding.categorical
+    ]
+    added = {v for v in full.spec.variables if v.column not in grouped} - set(reduced.spec.variables)
+    if not numbers or inner != outer or added:
+        return None
+    names = list(dict.fromkeys(grouped[variable.column] for variable in numbers))
+    return f"{'curve' if any(v.steps for v in numbers) else 'straight line'} in {listed(names, 3)}"
+
 
 def rank_by_bic(models: Sequence[Model]) -> Ranking:
     parameters, bics = np.array([m.parameters for m in models]), np.array([m.bic for m in models])
@@ -57,11 +87,11 @@ def rank_by_bic(models: Sequence[Model]) -> Ranking:
     if fits := [model.fit for model in models if isinstance(model, LinearModel)]:
         norms, totals, dfs = np.array([(fit.residual_norm, fit.total_norm, fit.df_total) for fit in fits]).T
         if any(exact := [fit.is_exact for fit in fits]):
-            norms[exact] = max(fit.rounding_norm for fit in fits if fit.is_exact)
+            norms[exact] = max(exact_norm(fit) for fit in fits if fit.is_exact)
             notes.append(EXACT_FITS_NOTE)
         rows = models[0].observations
         bics, squares = bic(norms, rows, parameters), SumsOfSquares(norms, rows - parameters, totals, dfs)
-    return Ranking([m.design.spec.label for m in models], parameters, bics, posterior(bics), notes, squares)
+    return Ranking([m.design.label for m in models], parameters, bics, posterior(bics), notes, squares)
 
 
 def nested_test(models: Sequence[LinearModel]) -> NestedTest:
@@ -91,13 +121,13 @@ def tests_against_largest(models: Sequence[LinearModel]) -> list[NestedTest]:
 def comparable_models(designs: Sequence[Design]) -> list[LinearModel]:
     """At least two fitted models, each with residuals to compare."""
     if len(designs) == 1:
-        designs = [designs[0], designs[0].with_terms([])]
+        designs = [designs[0], designs[0].submodel([])]
     models = [LinearModel(design) for design in designs]
     for model in models:
         if not model.df_residual:
             raise RegfuncsError(
-                f"{quote(model.design.spec.label)} has as many parameters as the {counted(model.parameters, 'row')}, "
-                "so it would fit any data exactly. Use more rows or fewer predictors.",
+                f"{quote(model.design.label, LONGEST_NAME)} has as many parameters as the "
+                f"{counted(model.parameters, 'row')}, so it would fit any data exactly. Use more rows or fewer predictors.",
                 "#NUM!",
             )
         require_variation(model)
@@ -114,7 +144,9 @@ def comparison_notes(models: Sequence[Model]) -> list[str]:
     notes = [note for model in models for note in model.design.notes]
     if models[0].design.rows_left_out:
         notes.append(f"Every model is fitted to the same {counted(models[0].observations, 'row')}.")
-    notes += [f"In {quote(m.design.spec.label)}: {note}" for m in models for note in m.collinearity_notes]
+    notes += [
+        f"In {quote(m.design.label, LONGEST_NAME)}: {note}" for m in models for note in m.collinearity_notes
+    ]
     if len({model.has_intercept for model in models if isinstance(model, LinearModel)}) > 1:
         notes.append(
             "Without an intercept R Square is measured about zero, so it cannot be compared with the others."

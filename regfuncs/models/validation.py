@@ -19,7 +19,7 @@ class CrossValidation:
 
     def __init__(self, models: Sequence[LinearModel], splits: int, train_share: float, seed: int) -> None:
         training_rows = _training_rows(models, splits, train_share)
-        self.models, self.labels = models, [model.design.spec.label for model in models]
+        self.models, self.labels = models, [model.design.label for model in models]
         self.r_squared, self._lost = cross_validate([m.fit for m in models], training_rows, splits, seed)
         self.scores = self.r_squared[~np.isnan(self.r_squared).any(axis=1)].T
         if not self.scores.size:

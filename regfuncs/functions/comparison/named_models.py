@@ -80,19 +80,18 @@ def partial_f_test(y: Responses, x1: FirstModel, x2: OtherModel = None, *, optio
     """The partial F test: do the extra terms of the larger of two nested models explain more than chance?
 
     The models may come in either order, and the smaller is listed first. A lone model is tested against the
-    intercept alone.
+    intercept alone. A sentence below gives the verdict. "y ~ x" against "y ~ C(x)" tests a line for lack of fit.
     """
     models = read_models(y, [x1, x2], options)
     nested = nested_test(models)
-    exact = ["The larger model fits exactly, so the test means nothing."] * nested.full.is_exact
-    return Table("F test").add(f_test_rows(nested)).add_notes([*comparison_notes(models), *exact])
+    return Table("F test").add(f_test_rows(nested)).add_notes([nested.verdict, *comparison_notes(models)])
 
 
 def f_test_rows(nested: NestedTest) -> list[Sequence[Any]]:
     reduced, full, test = nested
     header = ["Model", "Parameters", "Residual df", "SSE", "R Square", "df", "Extra SS", "F", "P-value"]
     first, second = (
-        [m.design.spec.label, m.parameters, m.df_residual, m.anova.ss_residual, m.anova.r_squared]
+        [m.design.label, m.parameters, m.df_residual, m.anova.ss_residual, m.anova.r_squared]
         for m in (reduced, full)
     )
     return [header, first, [*second, test.df, test.extra_ss, test.f_statistic, PValue(test.p_value)]]

@@ -17,7 +17,7 @@ from ..arguments import Seed, cell_range
 from ..catalogue import COMPARISON, Tool, report_tool
 from ..options import FitOptions, Predictors, Response
 from .named_models import bic_table, f_test_rows
-from .subset_search import Top, average_table
+from .subset_search import MaxTerms, Top, average_table
 from .validation import Splits, TrainShare, validation_table
 
 VALIDATED_SUBSETS = 3
@@ -43,6 +43,7 @@ def comparison_report(
     seed: Seed = 1,
     *,
     options: FitOptions,
+    max_terms: MaxTerms = None,
 ) -> list[Table]:
     """Compares models by BIC, cross-validation and the F test.
 
@@ -53,9 +54,13 @@ def comparison_report(
         raise RegfuncsError('The models must be texts such as "Price ~ Color + Quality", one to a cell.')
     designs = options.designs({"y": y, "x": x, "models": models})
     if len(designs) == 1:
-        search = SubsetSearch(designs[0], top)
+        search = SubsetSearch(designs[0], top, max_terms)
         tables = [_ranking(search.ranking, "Best subsets"), _averages(search)]
         compared = comparable_models(search.finalists(VALIDATED_SUBSETS))
+    elif max_terms is not None:
+        raise RegfuncsError(
+            "max_terms limits a search, but several models are named. Give one, or remove max_terms."
+        )
     else:
         compared = comparable_models(designs)
         tables = [_ranking(rank_by_bic(compared), "BIC")]
@@ -96,6 +101,5 @@ def _validation(models: Sequence[LinearModel], splits: int, train_share: float, 
 def _f_tests(models: Sequence[LinearModel]) -> list[Table]:
     table = Table("F tests")
     for nested in tests_against_largest(models):
-        table.add(f_test_rows(nested), gap=int(bool(table.blocks)))
-    guide = "A small P-value says that the larger model's extra terms explain more than chance would."
-    return [table.add_notes([guide])] if table.blocks else []
+        table.add(f_test_rows(nested), gap=int(bool(table.blocks))).add_notes([nested.verdict], gap=0)
+    return [table] if table.blocks else []

@@ -5,7 +5,7 @@ from typing import Annotated
 from ... import limits
 from ...models.search import SubsetSearch
 from ...output.tables import PValue, Table
-from ..arguments import whole_number
+from ..arguments import by_name, whole_number
 from ..catalogue import COMPARISON, worksheet_function
 from ..options import FitOptions, Predictors, Response
 from .named_models import bic_table
@@ -16,32 +16,44 @@ Top = Annotated[
         "Subsets to list", "How many of the best subsets to list. 10 if omitted.", most=limits.SEARCH_RESULTS
     ),
 ]
+MaxTerms = Annotated[
+    int | None,
+    by_name(
+        whole_number(
+            "Most terms in a subset",
+            "The most terms that a subset may have. No limit if omitted; needed where the rows are few.",
+        )
+    ),
+]
 
 
 @worksheet_function("BICSEARCH", category=COMPARISON)
-def best_subsets(y: Response, x: Predictors, top: Top = 10, *, options: FitOptions) -> Table:
+def best_subsets(
+    y: Response, x: Predictors, top: Top = 10, *, options: FitOptions, max_terms: MaxTerms = None
+) -> Table:
     """The subsets of the predictors with the lowest BIC, best first, with their probabilities.
 
     Up to 24 terms the probabilities are over all subsets, the intercept alone included. From 25 to 40 terms they
     are shares among the best 100, or the best `top` if that is more. A column of words enters or leaves whole.
-    Only subsets with at most one parameter to every three rows count.
+    An interaction enters only with its parts. If the model with every term leaves under a third of the rows as
+    residual df, BIC cannot be trusted, and the search is refused until `max_terms` is set.
     """
-    return bic_table(SubsetSearch(options.design(y, x), top).ranking, "Best subsets")
+    return bic_table(SubsetSearch(options.design(y, x), top, max_terms).ranking, "Best subsets")
 
 
 @worksheet_function("BICAVERAGE", category=COMPARISON)
-def model_average(y: Response, x: Predictors, options: FitOptions) -> Table:
+def model_average(y: Response, x: Predictors, options: FitOptions, max_terms: MaxTerms = None) -> Table:
     """Each term's probability of belonging in the model, and its coefficient averaged over the subsets.
 
     Subsets are weighted by their probability in BICSEARCH, and count a term that they lack as 0. The standard
     error covers both the error within each subset and the disagreement between them.
     """
-    return average_table(SubsetSearch(options.design(y, x), 1))
+    return average_table(SubsetSearch(options.design(y, x), 1, max_terms))
 
 
 def average_table(search: SubsetSearch) -> Table:
     design, average = search.design, search.average
-    rows = zip(design.names, map(PValue, average.inclusion), average.coef, average.stderr, strict=True)
+    rows = zip(search.names, map(PValue, average.inclusion), average.coef, average.stderr, strict=True)
     header = ["Term", "Inclusion Probability", "Coefficient", "Standard Error"]
     table = Table("Model average").add([header, *rows])
     return table.add_notes([*search.notes, *design.coding.notes(baselines=True)])

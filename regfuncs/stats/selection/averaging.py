@@ -70,6 +70,7 @@ def _mixture(tree: SubsetTree, nodes: Nodes, worst_bic: float) -> _Mixture:
         leaves.log_weight[:] = -tree.bic(nodes) / 2
         leaves.error_variance[:] = nodes.residual_norms**2 / (tree.observations - nodes.parameters)
         return leaves
+    nodes = tree.resolved(nodes)
     children, places = tree.branch(nodes, worst_bic)
     below, start = _Mixture.empty(columns, 2 * count), 0
     for batch in children.batches():
@@ -81,9 +82,11 @@ def _mixture(tree: SubsetTree, nodes: Nodes, worst_bic: float) -> _Mixture:
 
 
 def _back_substitute(mixture: _Mixture, factors: np.ndarray, width: int) -> None:
-    """Fill in the first `width` columns, which every subset of `mixture` includes."""
+    """Fill in the first `width` columns, which every subset of `mixture` includes. A row of zeros gives 0."""
     for i in reversed(range(width)):
-        row = factors[i] / np.where(mixture.log_weight > -1e300, factors[i, i], np.inf)
+        row = factors[i] / np.where(
+            (mixture.log_weight > -1e300) & (factors[i, i] != 0), factors[i, i], np.inf
+        )
         later, rest = row[i + 1 : -1], slice(i + 1, None)
         shared = -np.einsum("jkb,kb->jb", mixture.covariance[rest, rest], later)
         mixture.inclusion[i] = 1

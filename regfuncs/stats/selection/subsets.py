@@ -40,7 +40,7 @@ def search(tree: SubsetTree, top: int) -> Search:
     while stack:
         nodes = stack.pop()
         if not tree.is_leaf(nodes):
-            stack += tree.branch(nodes, worst_bic)[0].batches()
+            stack += tree.branch(tree.resolved(nodes), worst_bic)[0].batches()
             continue
         scores = tree.bic(nodes)
         log_total = np.logaddexp(
@@ -72,13 +72,13 @@ def _lowest(tree: SubsetTree, nodes: Nodes, count: int) -> Nodes:
 
 
 def _joined(a: Nodes, b: Nodes) -> Nodes:
-    factors = np.concatenate([a.factors, b.factors], axis=-1)
-    return Nodes(a.level, factors, np.append(a.masks, b.masks), np.append(a.parameters, b.parameters))
+    pairs = (a.factors, b.factors), (a.masks, b.masks), (a.parameters, b.parameters), (a.idle, b.idle)
+    return Nodes(a.level, *(np.concatenate(pair, axis=-1) for pair in pairs))
 
 
 def _good_guesses(tree: SubsetTree, count: int) -> Nodes:
     """A beam search, to give the first bound."""
     nodes = tree.root
     while not tree.is_leaf(nodes):
-        nodes = _lowest(tree, tree.branch(nodes, math.inf)[0], count)
+        nodes = _lowest(tree, tree.branch(tree.resolved(nodes), math.inf)[0], count)
     return nodes

@@ -40,11 +40,11 @@ def refit(design, columns):
     }
 
 
-def every_subset(design):
+def every_subset(design, max_terms=None):
     names = list(design.x)
     fits = {s: refit(design, s) for size in range(len(names) + 1) for s in combinations(names, size)}
     table = pd.DataFrame(
-        [{"terms": s, **fit} for s, fit in fits.items() if len(fit["coef"]) <= design.used.sum() / 3]
+        [{"terms": s, **fit} for s, fit in fits.items() if len(s) <= (max_terms or len(names))]
     )
     weights = np.exp((table.bic.min() - table.bic) / 2)
     return table.assign(probability=weights / weights.sum()).sort_values("bic")
@@ -91,7 +91,12 @@ def test_search_and_average_agree_with_refitting_every_subset(design):
     expected, found = every_subset(design), design.run("BICSEARCH", 7)
     top = expected[:7]
     assert list(found["Model"]) == [
-        " + ".join(s) or ("Intercept only" if design.const else "No predictors") for s in top.terms
+        " + ".join(s) + " - 1" * (not design.const)
+        if s
+        else "Intercept only"
+        if design.const
+        else "No predictors"
+        for s in top.terms
     ]
     assert found[["SSE", "BIC"]].to_numpy(float) == close(top[["sse", "bic"]])
     assert found["Probability"].to_numpy() == pytest.approx(top.probability.to_numpy(), 1e-9, 0)
@@ -106,20 +111,20 @@ def test_search_and_average_agree_with_refitting_every_subset(design):
     )
 
 
-@pytest.mark.parametrize("rows", [7, 15, 60])
-def test_branch_and_bound_finds_the_same_best_subsets(rows, monkeypatch):
+@pytest.mark.parametrize(("rows", "most"), [(7, 2), (15, 4), (15, None), (60, None)])
+def test_branch_and_bound_finds_the_same_best_subsets(rows, most, monkeypatch):
     monkeypatch.setattr(subsets, "EXACT_TERMS", 4)
     monkeypatch.setattr(subsets, "FEWEST_COVERED", 8)
     monkeypatch.setattr(subset_tree, "BATCH_CELLS", 64)
     design = noise(rows, 8, seed=rows)
-    best, found = every_subset(design)[:8], design.run("BICSEARCH", 5)
+    best, found = every_subset(design, most)[:8], design.run("BICSEARCH", 5, max_terms=most)
     assert found["BIC"].to_numpy() == close(best.bic[:5])
     assert found["Probability"].to_numpy() == close((best.probability / best.probability.sum())[:5])
     has_v0 = best.probability[["v0" in terms for terms in best.terms]].sum() / best.probability.sum()
-    assert design.run("BICAVERAGE")["Inclusion Probability"][1] == pytest.approx(has_v0, 1e-9)
-    said = notes(call("BICSEARCH", cells(design.y), cells(design.x)))
-    assert "cover the best 10 subsets" in said or rows == 7
-    assert ("(n/3)" in said) == (rows < 27)
+    assert design.run("BICAVERAGE", max_terms=most)["Inclusion Probability"][1] == pytest.approx(has_v0, 1e-9)
+    said = " ".join(evaluate("BICSEARCH", cells(design.y), cells(design.x), max_terms=most).notes)
+    assert "cover the best 10 subsets" in said
+    assert (f"at most {most} terms" in said) == bool(most)
 
 
 def test_40_terms_are_searched_and_41_refused():

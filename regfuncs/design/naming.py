@@ -1,0 +1,53 @@
+"""A model's name: text that, typed after "y ~", is that model."""
+
+from collections.abc import Sequence
+
+from ..cells.names import name_key
+from ..errors import RegfuncsError
+from .parser import could_mislead, parse_terms, quoted
+from .terms import NO_TERMS, Term, Variable
+
+
+class ModelNames:
+    """Names for the models of a table with these labels."""
+
+    def __init__(self, labels: Sequence[str]) -> None:
+        self.labels = labels
+        self.misleading = {name_key(label) for label in labels if could_mislead(label)}
+
+    def name(self, terms: Sequence[Term], intercept: bool) -> str:
+        """Labels stand as they are, unless the parser would then read another model."""
+        plain, exact = _text(terms, self.labels), _text(terms, self.labels, in_quotes=True)
+        if not terms:
+            spellings = [NO_TERMS[intercept], "1" if intercept else "0"]
+        elif intercept:
+            spellings = [plain, exact]
+        else:
+            spellings = [f"{plain} - 1", f"0 + {plain}", f"{exact} - 1", f"0 + {exact}"]
+        if not self._has_stray_label(spellings[0], terms):
+            return spellings[0]
+        return next((text for text in spellings if self._read(text) == (exact, intercept)), spellings[0])
+
+    def _has_stray_label(self, text: str, terms: Sequence[Term]) -> bool:
+        """Whether a label stands in the text more often than it is meant. This spares most names a parse."""
+        if not self.misleading:
+            return False
+        key, meant = name_key(text), [name_key(self.labels[v.column]) for term in terms for v in term]
+        return any(key.count(label) > meant.count(label) for label in self.misleading)
+
+    def _read(self, text: str) -> tuple[str, bool] | None:
+        labels = list(dict.fromkeys(self.labels))  # Models from several ranges may each hold the same column.
+        try:
+            terms, intercept = parse_terms(text, labels)
+        except RegfuncsError:
+            return None
+        return _text(terms, labels, in_quotes=True), intercept
+
+
+def variable_text(variable: Variable, labels: Sequence[str], *, in_quotes: bool = False) -> str:
+    label = labels[variable.column] or variable.name
+    return variable.before + (quoted(label) if in_quotes else label) + variable.after
+
+
+def _text(terms: Sequence[Term], labels: Sequence[str], *, in_quotes: bool = False) -> str:
+    return " + ".join(":".join(variable_text(v, labels, in_quotes=in_quotes) for v in term) for term in terms)
