@@ -88,9 +88,10 @@ class Regression:
         return effects_table(self.model, label, at, _level(confidence))
 
     @_quietly
-    def predict(self, new_x: Any, confidence: float = 0.95) -> Table:
+    def predict(self, new_x: Any, confidence: float = 0.95, *, new_weights: Any = None) -> Table:
         """As REGPREDICT."""
-        return prediction_table(self.model, as_range(new_x, "new_x"), _level(confidence))
+        weights = None if new_weights is None else as_range(new_weights, "new_weights")
+        return prediction_table(self.model, as_range(new_x, "new_x"), _level(confidence), weights)
 
     @_quietly
     def influence(self) -> Table:

@@ -148,14 +148,14 @@ def _visible_parts(ranges: Mapping[str, Sequence[Area]], boxes: Sequence[Field])
                 f"{one.place.address} and {other.place.address} have different rows hidden, so their rows "
                 "would no longer pair up. Select the same rows for both, or untick Visible rows only."
             )
-    visible = {
-        box.name: [
-            replace(Part.unpack([area.part.rows[i] for i in area.shown or ()]), corner=area.part.corner)
-            for area in ranges[box.name]
-        ]
-        for box in data
-    }
+    visible = {box.name: list(map(_visible_part, ranges[box.name])) for box in data}
     return _all_parts(ranges) | visible
+
+
+def _visible_part(area: Area) -> Part:
+    shown, corner = area.shown or (), area.part.corner
+    sheet_rows = [corner[0] + i for i in shown] if corner else ()
+    return replace(Part.unpack([area.part.rows[i] for i in shown]), corner=corner, sheet_rows=sheet_rows)
 
 
 def _hidden_alike(one: Area, other: Area) -> bool:

@@ -43,6 +43,7 @@ class Part:
     height: int
     width: int
     corner: tuple[int, int] | None = None  # Its first row and column, if it is on a sheet.
+    sheet_rows: Sequence[int] = ()  # Of each row, if hidden ones were taken out.
 
     @classmethod
     def unpack(
@@ -111,12 +112,13 @@ def _grid(part: Part, height: int, width: int) -> Grid:
         rows = [(*row, *blanks) for row in rows]
     if height > len(rows):
         rows = [*rows, *[(None,) * width] * (height - len(rows))]
-    grid = Grid(rows, part.corner)
+    grid = Grid(rows, part.corner, sheet_rows=part.sheet_rows)
     if grid.types <= _PLAIN:
         return grid
     return Grid(
         [row if _PLAIN.issuperset(map(type, row)) else tuple(map(_incoming, row)) for row in rows],
         part.corner,
+        sheet_rows=part.sheet_rows,
     )
 
 

@@ -86,6 +86,7 @@ class Frame:
     by_rows: bool = False  # Whether the user's range has these columns as its rows.
     totals_checked: bool = False  # Whether totals were already looked for, across a whole file.
     row_numbers: np.ndarray | None = None  # Of each row in a file, whose empty rows are skipped.
+    sheet_rows: Sequence[int] = ()  # Of each row, where a range's place is known. Columns, if `by_rows`.
     complete: bool = False  # Whether it is known to have no gaps, which saves looking for them.
     markers: frozenset[str] = frozenset()  # The texts, such as "na", that mark gaps among its numbers.
 

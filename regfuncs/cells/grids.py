@@ -64,10 +64,21 @@ class Range:
 
 
 class Grid(Range):
-    """A rectangle of cells, as rows, which are not copied. `corner` is its first row and column on a sheet."""
+    """A rectangle of cells, as rows, which are not copied. `corner` is its first row and column on a sheet.
 
-    def __init__(self, rows: Rows, corner: tuple[int, int] | None = None, *, turned: bool = False) -> None:
+    `sheet_rows` is needed only where its rows do not follow one another there.
+    """
+
+    def __init__(
+        self,
+        rows: Rows,
+        corner: tuple[int, int] | None = None,
+        *,
+        turned: bool = False,
+        sheet_rows: Sequence[int] = (),
+    ) -> None:
         self.rows, self.corner, self.turned = rows, corner, turned
+        self.sheet_rows = sheet_rows or (range(corner[0], corner[0] + len(rows)) if corner else ())
         self.height = len(rows)
         self.width = len(rows[0]) if self.height else 0
 
@@ -77,7 +88,7 @@ class Grid(Range):
 
     @property
     def content(self) -> Any:
-        return self.rows, self.corner
+        return self.rows, self.corner, self.sheet_rows
 
     def arranged(self, name: str, *, by_rows: bool, areas: AreaRule = "rows") -> "Grid":
         if not by_rows:
@@ -88,7 +99,13 @@ class Grid(Range):
         header = self.rows[start - 1] if 0 < start <= self.height else [None] * self.width
         place = range_place(name, start + 1, self.turned)
         frame = read_columns(self.rows[start : start + height], header, place, conventions)
-        return replace(frame, labelled=start > 0, first_row=start + 1, by_rows=self.turned)
+        return replace(
+            frame,
+            labelled=start > 0,
+            first_row=start + 1,
+            by_rows=self.turned,
+            sheet_rows=self.sheet_rows[start:],
+        )
 
     def numbers(self) -> np.ndarray | None:
         return only_numbers(self.rows, self.width)
@@ -118,7 +135,8 @@ class Areas(Range):
         }
         can_join = len({grid.width for grid in grids}) == 1 and not _have_own_labels(grids)
         if not is_level and can_join and joins.get(areas):
-            return Grid([row for grid in grids for row in grid.rows], turned=by_rows)
+            places = [row for grid in grids for row in grid.sheet_rows] if None not in columns else ()
+            return Grid([row for grid in grids for row in grid.rows], turned=by_rows, sheet_rows=places)
         if not is_level and areas == "rows":
             unit = "column" if by_rows else "row"
             raise RegfuncsError(
@@ -129,7 +147,7 @@ class Areas(Range):
         padded = [chain(grid.rows, [(None,) * grid.width] * (max(used) - grid.height)) for grid in grids]
         rows = [tuple(chain.from_iterable(parts)) for parts in islice(zip(*padded, strict=False), max(used))]
         blank = (None,) * sum(grid.width for grid in grids)
-        return Grid(rows + [blank] * (shortest - len(rows)), turned=by_rows)
+        return Grid(rows + [blank] * (shortest - len(rows)), turned=by_rows, sheet_rows=grids[0].sheet_rows)
 
 
 def is_blank_row(row: Sequence[Any]) -> bool:

@@ -10,6 +10,7 @@ from ..functions.catalogue import Tool
 MAIN_RANGES = ("data", "x")  # These default to every column that no other option names.
 MODELS = "models"
 NEW_ROWS = "new_x"  # Typed, or in a file of their own.
+NEW_WEIGHTS = "new_weights"  # Typed, or a column of that file.
 NOT_OPTIONS = (
     "live",
     "labels",
@@ -84,6 +85,8 @@ def _range_help(parameter: Parameter) -> str:
     text = parameter.argument.help.replace("%", "%%")
     if parameter.name == NEW_ROWS:
         return 'The rows to predict for: a file with the predictors\' labels, or numbers such as "7,5;3,8".'
+    if parameter.name == NEW_WEIGHTS:
+        return text.replace("new_x", option(NEW_ROWS))
     if parameter.argument.is_setting:
         return f'{text} Type numbers, as 1,2,3 or as rows such as "1,0.4;2,0.6", or name a column.'
     if parameter.name in MAIN_RANGES:

@@ -20,7 +20,7 @@ from ..files.columns import FileColumns
 from ..files.reading import FileTable, Wanted, read_table
 from ..functions.arguments import Parameter
 from ..functions.catalogue import Tool
-from .options import MAIN_RANGES, MODELS, NEW_ROWS, has_parameter, option, parameters, ranges
+from .options import MAIN_RANGES, MODELS, NEW_ROWS, NEW_WEIGHTS, has_parameter, option, parameters, ranges
 
 
 @dataclass
@@ -46,6 +46,8 @@ def read_request(tool: Tool, options: Namespace) -> Request:
             request.arguments[parameter.name] = rows
         elif typed and parameter.name == NEW_ROWS:
             request.arguments[NEW_ROWS] = _new_rows(typed, options)
+        elif typed and parameter.name == NEW_WEIGHTS:
+            request.arguments[NEW_WEIGHTS] = typed
         elif typed:
             names[parameter.name] = typed
     _require_one_model(tool, options, names)

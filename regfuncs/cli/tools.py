@@ -14,7 +14,7 @@ from ..output.tables import Table
 from ..output.terminal import is_abridged
 from ..output.text import printable
 from . import regress
-from .options import NEW_ROWS, add_options, option, parameters
+from .options import NEW_ROWS, add_options, as_flags, option, parameters
 from .progress import progress_line
 from .sources import Request, read_request
 
@@ -107,7 +107,7 @@ def _print_text(record: Sequence[str], tables: Sequence[Table], output: Path | N
         parts.append(f"Wrote {printable(str(output))}.")
     elif any(is_abridged(block) for table in tables for block in table.blocks):
         parts.append("For every row, add -o report.xlsx or --json.")
-    print("\n\n".join(filter(None, parts)))
+    print(as_flags("\n\n".join(filter(None, parts))))
 
 
 def _print_json(

@@ -13,9 +13,11 @@ from ..cells.missing import MissingCodes
 from ..cells.names import listed, name_key
 from ..cells.ranges import read_like
 from ..errors import RegfuncsError, counted, quote
+from ..files.addresses import column_letters
 from ..stats.solver.data import Data
 from .encoding import Coding, plan_coding
 from .naming import ModelNames
+from .new_weights import new_row_weights, weights_label
 from .rows import Rows, choose_rows
 from .terms import ModelSpec
 from .transforms import Centres, transform
@@ -28,6 +30,7 @@ class NewRows:
     data: Data  # The complete rows.
     used: np.ndarray
     notes: tuple[str, ...]
+    weights: np.ndarray | None = None  # Of the complete rows, if any were given; NaN for a row that has none.
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Design:
     centres: Centres
     missing: MissingCodes
     notes: tuple[str, ...]
+    weights_label: str = ""  # Under which new rows may bring their weights.
 
     @property
     def response(self) -> str:
@@ -64,9 +68,16 @@ class Design:
     def rows_left_out(self) -> int:
         return len(self.used) - self.data.rows
 
-    def row_number(self, position: int) -> int:
-        """The number by which the user knows a fitted row, in the range or the file."""
-        return self.rows.number(position)
+    def place(self, position: int) -> str:
+        """Where the user finds a fitted row: on the sheet or in the file, and in the report's listing."""
+        frame, row = self.rows.frame, int(np.flatnonzero(self.used)[position])
+        line = frame.lines[1]
+        if row < len(frame.sheet_rows):
+            number = frame.sheet_rows[row]
+            where = f"{line} {column_letters(number - 1) if frame.by_rows else number} of the sheet"
+        else:
+            where = f"{line} {frame.row_number(row)} of the {'data' if frame.row_numbers is None else 'file'}"
+        return f"{where} (observation {self.observation_numbers[row]})"
 
     @property
     def observation_numbers(self) -> np.ndarray:
@@ -82,31 +93,19 @@ class Design:
         spread[self.used] = values
         return spread
 
-    def with_terms(self, positions: Sequence[int]) -> "Design":
-        """Some of the terms, on the same rows and with the same coding."""
-        terms, columns = [], list[int]()
-        for term in (self.coding.terms[position] for position in positions):
-            terms.append(replace(term, columns=range(len(columns), len(columns) + len(term.columns))))
-            columns += term.columns
-        data = replace(
-            self.data,
-            x=self.data.x[:, columns],
-            x_low=None if self.data.x_low is None else self.data.x_low[:, columns],
-            powers=tuple(j for j, column in enumerate(columns) if column in self.data.powers),
-        )
-        spec = replace(self.spec, terms=tuple(self.spec.terms[position] for position in positions), title="")
-        return replace(self, spec=spec, coding=Coding(tuple(terms)), data=data)
-
     def submodel(self, positions: Sequence[int]) -> "Design":
-        """Some of the terms, on the same rows, but coded as they would be if they were typed alone."""
+        """Some of the terms, on the same rows, coded as they would be if they were typed alone."""
         spec = replace(self.spec, terms=tuple(self.spec.terms[position] for position in positions), title="")
         coding = plan_coding(spec, self.rows)
         x, x_low = coding.encode(self.rows)
         data = replace(self.data, x=x, x_low=x_low, powers=coding.powers)
         return replace(self, spec=spec, coding=coding, data=data)
 
-    def read_new(self, source: Range) -> NewRows:
-        """Code new rows as the fitted ones were. Their columns are matched by label, or else by position."""
+    def read_new(self, source: Range, weights: Range | None = None) -> NewRows:
+        """Code new rows as the fitted ones were. Their columns are matched by label, or else by position.
+
+        Their weights are `weights`, or else their column under the label of the fitted weights.
+        """
         frame, columns = self._matching_columns(source)
         if not frame.height:
             raise RegfuncsError("new_x is empty. Select the rows to predict for.")
@@ -126,7 +125,11 @@ class Design:
         notes = frame.notes
         if gaps := frame.height - len(x):
             notes += (f"No prediction was made for {counted(gaps, 'row')} of new_x with a missing value.",)
-        return NewRows(Data(np.zeros(len(x)), x, self.data.intercept, x_low=x_low), used, notes)
+        data = Data(np.zeros(len(x)), x, self.data.intercept, x_low=x_low)
+        if weights is None and self.data.weights is None:
+            return NewRows(data, used, notes)
+        values, note = new_row_weights(weights, self.weights_label, frame, used)
+        return NewRows(data, used, (*notes, note), values)
 
     def _matching_columns(self, source: Range) -> tuple[Frame, dict[int, Column]]:
         """New rows, and their column for each of the model's."""
@@ -209,8 +212,7 @@ def build_designs(
         data = Data(
             y, x, spec.intercept, rows.take(weights.values) if weights else None, x_low, coding.powers
         )
-        return Design(
-            spec, coding, data, rows, centres, missing, (*notes, *spec.notes, *coding.notes(baselines=False))
-        )
+        own_notes = (*notes, *spec.notes, *coding.notes(baselines=False))
+        return Design(spec, coding, data, rows, centres, missing, own_notes, weights_label(weights, table))
 
     return list(map(design, specs))

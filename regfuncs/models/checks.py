@@ -4,32 +4,29 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..design.design import Design
+from ..design.naming import variable_text
 from ..errors import counted, quote
 from ..stats.linear import assumptions
-from ..stats.linear.influence import OUTLIER_LEVEL
+from ..stats.linear.influence import (
+    LARGE_COOKS_DISTANCE,
+    OUTLIER_LEVEL,
+    is_dominant,
+    share_of_variances,
+)
+from .collinearity import has_lower_terms, predictor_vifs, term_vifs, uncentred
 from .linear import LinearModel
 
 LEVEL = 0.05
 HIGH_VIF = 10
 
-_FINDINGS = {  # If the test is passed, and if it is failed.
-    "Independence": (
-        "no sign that neighbouring rows are related",
-        "neighbouring residuals are related. If the rows are in time order, use Newey-West errors",
-    ),
-    "Normality": (
-        "no sign that the residuals are not normal",
-        "the residuals are not normal. Look for outliers or transform y; with many rows it matters little",
-    ),
-    "Constant variance": (
-        "no sign that the spread changes",
-        "the spread of the residuals changes. Use robust errors (HC3) or weights, or transform y",
-    ),
-    "Linearity": (
-        "no sign of a curve that the model misses",
-        "the model misses a curve. Try a square, a logarithm or an interaction",
-    ),
+_PASSED = {
+    "Independence": "no sign that neighbouring rows are related",
+    "Normality": "no sign that the residuals are not normal",
+    "Constant variance": "no sign that the spread changes",
+    "Linearity": "no sign of a curve that the model misses",
 }
+_USE_LOGISTIC = "y is always 0 or 1, which a linear model suits poorly. Use logistic regression"
 
 
 class Outcome(NamedTuple):
@@ -51,11 +48,13 @@ def run_checks(model: LinearModel) -> dict[tuple[str, str], Outcome]:
         ("Constant variance", "Breusch-Pagan"): assumptions.breusch_pagan,
         ("Linearity", "RESET"): assumptions.reset,
     }
-    obstacle = _obstacle(model)
+    obstacle, faults = _obstacle(model), _faults(model)
+    lone, decisive = ([], []) if obstacle else _rows_fitted_exactly(model)
     return {
-        **{names: obstacle or _judged(names[0], test(model.fit)) for names, test in tests.items()},
-        ("No outliers", "Studentized residual, Bonferroni"): obstacle or _outliers(model),
+        **{names: obstacle or _judged(names[0], test(model.fit), faults) for names, test in tests.items()},
+        ("No outliers", "Studentized residual, Bonferroni"): obstacle or _outliers(model, decisive),
         ("No collinearity", "Largest VIF"): _collinearity(model),
+        ("No dominant row", "Largest Cook's distance"): obstacle or _influence(model, lone, decisive),
     }
 
 
@@ -65,31 +64,146 @@ def _obstacle(model: LinearModel) -> Outcome | None:
     return Outcome(None, "the fit is exact, so there are no residuals") if model.is_exact else None
 
 
-def _judged(assumption: str, result: assumptions.TestResult | None) -> Outcome:
+def _is_binary(values: np.ndarray) -> bool:
+    return bool(((values == 0) | (values == 1)).all())
+
+
+def _faults(model: LinearModel) -> dict[str, str]:
+    """What to say of each assumption if it fails, without advising what is already done."""
+    design = model.design
+    transform = "transform y another way" if design.spec.response.steps else "transform y"
+    related = (
+        "The Newey-West errors in use allow for that, if the rows are in time order"
+        if model.lags is not None
+        else "If the rows are in time order, use Newey-West errors; if they are sorted otherwise, the model may "
+        "miss a curve or a group"
+    )
+    spread = (
+        "The standard errors in use allow for that, but prediction limits do not"
+        if model.is_robust
+        else f"Use robust errors (HC3){' or weights' * (model.weights is None)}, or {transform}"
+    )
+    curve = (
+        "the model misses a curve. Try a square, a logarithm or an interaction"
+        if set(design.spec.variables) - design.coding.categorical
+        else f"the effects of the categories do not simply add up. Try an interaction, or {transform}"
+    )
+    faults = {
+        "Normality": f"the residuals are not normal. Look for outliers or {transform}; "
+        "with many rows it matters little",
+        "Constant variance": f"the spread of the residuals changes. {spread}",
+        "Linearity": curve,
+    }
+    if _is_binary(model.y):
+        faults = dict.fromkeys(faults, _USE_LOGISTIC)
+    return {"Independence": f"neighbouring residuals are related. {related}", **faults}
+
+
+def _judged(assumption: str, result: assumptions.TestResult | None, faults: dict[str, str]) -> Outcome:
     if result is None or np.isnan(result.p_value):
         return Outcome(None, "the fitted values or residuals have too few different values")
-    failed = bool(result.p_value < LEVEL)
-    return Outcome(not failed, _FINDINGS[assumption][failed], *result)
+    cannot_hold = assumption == "Normality" and faults[assumption] == _USE_LOGISTIC
+    if result.p_value < LEVEL or cannot_hold:
+        return Outcome(False, faults[assumption], *result)
+    return Outcome(True, _PASSED[assumption], *result)
 
 
-def _outliers(model: LinearModel) -> Outcome:
+def _rows_fitted_exactly(model: LinearModel) -> tuple[list[int], list[int]]:
+    """The rows of leverage 1: those that are alone in a category, and the others."""
+    rows = np.flatnonzero(model.influence.leverage == 1)
+    is_lone = _alone_in_a_category(model.design)[rows] if len(rows) else np.zeros(0, bool)
+    return rows[is_lone].tolist(), rows[~is_lone].tolist()
+
+
+def _alone_in_a_category(design: Design) -> np.ndarray:
+    """Or in a combination of categories that the model tells apart. A column of 0 and 1 marks two categories."""
+    values = {v: design.rows.take(design.rows.variables[v].values) for v in design.spec.variables}
+    categorical = design.coding.categorical | {v for v in values if _is_binary(values[v])}
+    alone = np.zeros(design.data.rows, bool)
+    for term in design.spec.terms:
+        if codes := [values[v] for v in term if v in categorical]:
+            _, cells, counts = np.unique(np.transpose(codes), axis=0, return_inverse=True, return_counts=True)
+            alone |= counts[cells.ravel()] == 1
+    return alone
+
+
+def _outliers(model: LinearModel, decisive: list[int]) -> Outcome:
     row, result = assumptions.worst_outlier(model.fit, model.influence)
     if result.p_value < OUTLIER_LEVEL:
-        count, number = (
-            counted(int(model.influence.is_outlier.sum()), "outlier"),
-            model.design.row_number(row),
-        )
-        return Outcome(False, f"{count}; the worst is in row {number:,} of the data. Check it", *result)
+        count = counted(int(model.influence.is_outlier.sum()), "outlier")
+        advice = _USE_LOGISTIC if _is_binary(model.y) else "Check it"
+        return Outcome(False, f"{count}; the worst is in {model.design.place(row)}. {advice}", *result)
+    if decisive:
+        untested = f"the fit must pass through {model.design.place(decisive[0])}, right or wrong"
+        return Outcome(None, f"{untested}. The rows that can be tested hold no outlier", *result)
     return Outcome(True, "no row lies further from the fit than chance explains", *result)
 
 
+def _influence(model: LinearModel, lone: list[int], decisive: list[int]) -> Outcome:
+    design, distances = model.design, model.influence.cooks_distance
+    if decisive:  # Its Cook's distance is 0 / 0.
+        shares = share_of_variances(model.fit, decisive[0])[model.has_intercept :]
+        term = next(term for term in design.coding.terms if shares.argmax() in term.columns)
+        others = f" The fit also rests on {counted(len(decisive) - 1, 'other such row')}." * (
+            len(decisive) > 1
+        )
+        return Outcome(
+            False,
+            f"{design.place(decisive[0])} alone decides the effect of {quote(term.name)}, so nothing confirms it."
+            f"{others} Check it, and add rows like it",
+        )
+    if not model.parameters:
+        return Outcome(None, "the model has no coefficients")
+    is_large = is_dominant(model.fit, model.influence)
+    row = int(np.nanargmax(np.where(is_large | ~is_large.any(), distances, np.nan)))
+    place, largest = design.place(row), np.nanmax(distances)
+    if count := int(is_large.sum()):
+        subject = place if count == 1 else f"each of {count:,} rows, above all {place},"
+        finding = f"{subject} has a large influence on the fit. Check it, and see if your conclusions hold without it"
+        return Outcome(False, finding, largest)
+    finding = "no single row moves the fit far"
+    if largest > LARGE_COOKS_DISTANCE:
+        finding = f"{place} moves the fit most, but no more than chance explains"
+    if lone:
+        subject = (
+            f"{len(lone):,} categories have one row each, such as" if lone[1:] else "one category has only"
+        )
+        finding += f". But {subject} {design.place(lone[0])}, and one row gives a weak estimate"
+    return Outcome(True, finding, largest)
+
+
 def _collinearity(model: LinearModel) -> Outcome:
+    """The statistic is the largest VIF of a column, as REGCOEF shows it. The verdict is on whole terms."""
     if dropped := model.dropped_names:
         cause = "is constant or a combination of the other columns"
         return Outcome(False, f"{quote(dropped[0])} {cause}, and was dropped")
     if not model.anova.df_regression:
         return Outcome(None, "the model has no predictors")
-    vif, name = model.vif.max(), quote(model.design.names[model.vif.argmax()])
-    if vif > HIGH_VIF:
-        return Outcome(False, f"{name} overlaps with the others, so its own effect is uncertain", vif)
-    return Outcome(True, "no predictor is close to a combination of the others", vif)
+    design, vif = model.design, model.vif.max()
+    is_simple = len(design.coding.names) == len(design.spec.columns) and not any(
+        t[1:] for t in design.spec.terms
+    )
+    name = _overlapping(term_vifs(model)) if vif > HIGH_VIF or not is_simple else None
+    if name and not is_simple and has_lower_terms(design):
+        name = _overlapping(predictor_vifs(design))
+        if not name and (numbers := uncentred(design)):
+            texts = [variable_text(v, design.rows.frame.names("")) for v in numbers[:2]]
+            centred = " and ".join(quote(f"center({text})") for text in texts)
+            finding = (
+                "only a product or power inflates the VIF, which does no harm to the fit or its predictions"
+            )
+            return Outcome(
+                False, f"{finding}. For clearer coefficients, centre its parts, as in {centred}", vif
+            )
+    if name:
+        return Outcome(False, f"{quote(name)} overlaps with the others, so its own effect is uncertain", vif)
+    finding = "no predictor is close to a combination of the others"
+    if not is_simple and (design.coding.categorical or vif > HIGH_VIF):
+        finding += ". A high VIF that comes from its own dummies, powers or products does no harm"
+    return Outcome(True, finding, vif)
+
+
+def _overlapping(vifs: dict[str, float]) -> str | None:
+    """The term that overlaps most, if it is too much. Of two that tie but for rounding, the first."""
+    worst = max(vifs.values())
+    return next((name for name, vif in vifs.items() if vif > max(HIGH_VIF, worst * (1 - 1e-9))), None)

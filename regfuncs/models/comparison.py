@@ -127,7 +127,8 @@ def comparable_models(designs: Sequence[Design]) -> list[LinearModel]:
         if not model.df_residual:
             raise RegfuncsError(
                 f"{quote(model.design.label, LONGEST_NAME)} has as many parameters as the "
-                f"{counted(model.parameters, 'row')}, so it would fit any data exactly. Use more rows or fewer predictors.",
+                f"{counted(model.parameters, 'row')}, so it would fit any data exactly. "
+                "Use more rows or fewer predictors.",
                 "#NUM!",
             )
         require_variation(model)

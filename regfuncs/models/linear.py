@@ -58,13 +58,13 @@ class LinearModel(Model):
     def predict(self, new: NewRows, confidence: float) -> Prediction:
         rows = self.fit.in_basis(new.data)
         value, stderr = self.fit.predict(new.data), self._inference.spread(rows)
+        weights = new.weights if new.weights is not None else 1.0 if self.weights is None else np.nan
         return Prediction(
             value,
             stderr,
             self.limits_about(value, stderr, confidence),
-            self.limits_about(value, np.hypot(stderr, self.fit.sigma), confidence),
+            self.limits_about(value, np.hypot(stderr, self.fit.sigma / np.sqrt(weights)), confidence),
             extrapolated(self.fit, new.data, rows),
-            () if self.weights is None else ("The prediction limits are for an observation of weight 1.",),
         )
 
     def estimate(self, rows: Pair) -> hypotheses.Estimates:
@@ -93,6 +93,14 @@ class LinearModel(Model):
         elif self.is_robust:
             notes.append(f"Standard errors are robust ({self.error_kind}).")
         return notes
+
+    @property
+    def coefficient_notes(self) -> list[str]:
+        about_zero = (
+            "With no intercept, R Square is measured about zero and not about the mean. That usually makes it "
+            "higher, so do not compare it with the R Square of a model that has an intercept."
+        )
+        return super().coefficient_notes + [about_zero] * (not self.has_intercept)
 
     @cached_property
     def anova(self) -> Anova:

@@ -24,7 +24,6 @@ class Prediction:
     confidence_limits: Limits
     prediction_limits: Limits | None  # For one new observation, where the response is a measurement.
     extrapolated: np.ndarray
-    notes: tuple[str, ...] = ()
 
 
 class Model(ABC):

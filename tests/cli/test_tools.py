@@ -111,3 +111,24 @@ def test_the_file_of_new_rows_keeps_its_notes_and_is_never_written_over(run):
     assert "totals row" in " ".join(run(f"{command} --json").json["notes"])
     assert "is the input file" in run(f"{command} -o new.xlsx --force").err
     assert Path("new.xlsx").read_bytes() == before
+
+
+def test_predict_takes_new_weights_typed_or_from_the_new_rows(run, tmp_path):
+    (tmp_path / "new.csv").write_text("Color,Weight,Other\n7,2,2\n3,0.5,0.5\n")
+    command = "predict stones.csv --y Price --x Color --weights Weight --new-x"
+    assert "add --new-weights=W" in " ".join(run(f"{command} 7;3").out.split())
+    ways = ["new.csv", "new.csv --new-weights Other", "7;3 --new-weights 2,0.5"]
+    first, *others = (run(f"{command} {way} --json").json["tables"][0]["cells"][1:3] for way in ways)
+    assert others == [first, first] and first[0][4] < first[0][2]
+
+
+def test_compare_offers_max_terms_as_a_flag(run):
+    command = "compare diamonds.csv --range A1:C5 --y Price"
+    assert "add --max-terms=1" in run(command).refusal
+    assert "at most 1 term" in run(f"{command} --max-terms=1").out
+
+
+def test_a_verdict_names_the_files_row(run, tmp_path):
+    rows = "".join(f"{i},{90 if i == 6 else i + i % 3}\n" for i in range(1, 15))
+    (tmp_path / "slip.csv").write_text(f"Readings\n\nx,y\n{rows}")
+    assert "row 9 of the file (observation 6)" in str(run("regress slip.csv --y y --json").json)

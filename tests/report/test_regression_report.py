@@ -204,4 +204,4 @@ def test_degenerate_and_extreme_fits_still_give_a_readable_workbook(tmp_path, y,
 
 def test_warnings_among_the_verdicts_are_coloured_by_a_rule(tmp_path):
     (cells,) = first_sheet(written(tmp_path, regress()[2])).conditional_formatting
-    assert (str(cells.sqref), cells.rules[0].text) == ("E1:E9", "Warning")
+    assert (str(cells.sqref), cells.rules[0].text) == ("E1:E10", "Warning")

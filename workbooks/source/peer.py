@@ -83,6 +83,7 @@ class Model:
             ["Linearity", "RESET", float(reset.fvalue), float(reset.pvalue)],
             ["No outliers", "Studentized residual, Bonferroni", studentized, bonferroni],
             ["No collinearity", "Largest VIF", vif],
+            ["No dominant row", "Largest Cook's distance", fit.get_influence().cooks_distance[0].max()],
         ]
 
     def predictions(self, new_x: Rows) -> Rows:

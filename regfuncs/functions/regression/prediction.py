@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from ...cells.grids import Range
 from ...cells.values import NA
 from ...models.model import Model
@@ -19,28 +21,46 @@ NewRows = Annotated[
         is_setting=True,
     ),
 ]
+NewWeights = Annotated[
+    Range | None,
+    cell_range(
+        "New rows' weights",
+        "For prediction limits: one weight for all the new rows, one for each, or the label of a column of new_x.",
+        takes_label=True,
+        is_setting=True,
+    ),
+]
 
 
 @worksheet_function("REGPREDICT", category=REGRESSION, tools=[Tool("Predict from a Regression", "predict")])
-def predict(y: Response, x: Predictors, new_x: NewRows, options: LimitOptions) -> Table:
+def predict(
+    y: Response, x: Predictors, new_x: NewRows, options: LimitOptions, new_weights: NewWeights = None
+) -> Table:
     """For each new row: the prediction, its standard error, confidence and prediction limits, and whether it is an
     extrapolation.
 
-    The confidence limits are for the mean of such rows, and the prediction limits for a single one (of weight 1).
+    The confidence limits are for the mean of such rows, and the prediction limits for a single one. After a
+    weighted fit those need each new row's weight, from `new_weights` or from new_x under the weights' label.
     A row is an extrapolation if a predictor is outside its fitted range, or if the combination of predictors is
     further from the centre of the data than any fitted row.
     """
-    return prediction_table(options.model(y, x), new_x, options.confidence)
+    return prediction_table(options.model(y, x), new_x, options.confidence, new_weights)
 
 
-def prediction_table(model: Model, new_x: Range, confidence: float) -> Table:
-    new, level = model.design.read_new(new_x), percent(confidence)
+def prediction_table(
+    model: Model, new_x: Range, confidence: float, new_weights: Range | None = None
+) -> Table:
+    new, level = model.design.read_new(new_x, new_weights), percent(confidence)
     result = model.predict(new, confidence)
-    columns = {"Prediction": result.value, "Standard Error": result.stderr}
-    for kind, limits in (("Confidence", result.confidence_limits), ("Prediction", result.prediction_limits)):
-        if limits:
-            columns[f"Lower {level} {kind}"], columns[f"Upper {level} {kind}"] = limits
-    columns["Extrapolation"] = result.extrapolated
+    header = ["Prediction", "Standard Error", f"Lower {level} Confidence", f"Upper {level} Confidence"]
+    columns = aligned(new.used, [result.value, result.stderr, *result.confidence_limits], NA)
+    if limits := result.prediction_limits:
+        known = np.full(len(result.value), True) if new.weights is None else ~np.isnan(new.weights)
+        rows = new.used.copy()
+        rows[new.used] = known
+        header += [f"Lower {level} Prediction", f"Upper {level} Prediction"]
+        columns += aligned(rows, (limit[known] for limit in limits), NA)
+    columns += aligned(new.used, [result.extrapolated], NA)
     scale = [f"The predictions are of {model.design.response}."] if model.design.spec.response.steps else []
-    table = Table("Predictions").add_columns(list(columns), aligned(new.used, columns.values(), NA))
-    return table.add_notes([*model.notes, *new.notes, *scale, *result.notes])
+    table = Table("Predictions").add_columns([*header, "Extrapolation"], columns)
+    return table.add_notes([*model.notes, *new.notes, *scale])

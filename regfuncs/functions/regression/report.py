@@ -176,7 +176,7 @@ def _add_listings(
 
 
 def _live_tables(model: LinearModel, confidence: float, plots: Plots, residuals: bool) -> list[Table]:
-    classical = model.with_errors(None)  # REGRESID and REGCHECK take no type of standard error.
+    classical = model.with_errors(None)  # REGRESID takes no type of standard error.
     tables = {"REGSTATS": summary_table(model, confidence).add_notes(model.coefficient_notes)}
     if residuals or any(plots):
         cells = {name: (1, j) for j, name in enumerate(residual_columns(classical))}
@@ -184,5 +184,5 @@ def _live_tables(model: LinearModel, confidence: float, plots: Plots, residuals:
         tables["REGRESID"].charts = regression_charts(classical, plots, cells, live=True)
     if plots.influence:
         tables["REGCOEF"] = coefficient_table(model, confidence)
-        tables["REGCHECK"] = check_table(classical).add_notes(classical.notes)
+        tables["REGCHECK"] = check_table(model).add_notes(model.notes)
     return [replace(table, function=function) for function, table in tables.items()]

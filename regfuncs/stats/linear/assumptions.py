@@ -4,6 +4,7 @@ Each returns None where the data is too small, or of the wrong form, for that te
 """
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -94,6 +95,17 @@ def reset(fit: Fit) -> TestResult | None:
         return None
     test = partial_f(fit, wider)
     return TestResult(test.f_statistic, test.p_value)
+
+
+def generalized_vif(fit: Fit, columns: Sequence[int]) -> float:
+    """Fox and Monette's (1992) VIF of some columns of x together, to the power 1/df. For one column, its VIF."""
+    places = [j for j in np.add(columns, fit.data.intercept).tolist() if not fit.dropped[j]]
+    if not places:
+        return 1.0
+    spreads = fit.spreads[places]
+    roots = fit.coordinates[fit.data.intercept :, places] / spreads, fit.coefficient_basis[places].T * spreads
+    log_root = sum(np.log(np.linalg.svd(root, compute_uv=False)).sum() for root in roots)
+    return float(np.exp(2 * log_root / len(places)))
 
 
 def worst_outlier(fit: Fit, influence: Influence) -> tuple[int, TestResult]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from pytest import approx
 from regfuncs_workbooks import EXAMPLES
 
@@ -314,3 +315,21 @@ def test_compare_models_takes_a_range_of_model_texts(excel):
         cell for sheet in excel.book.sheets_[1:] for row in excel.cells("A1:J20", sheet) for cell in row
     ]
     assert approx(13.083, abs=5e-4) in numbers
+
+
+def test_a_verdict_names_the_sheets_row_past_hidden_ones(excel):
+    excel.put([[5, 5, 999]], "A13")
+    excel.vba('Rows("3:4").Hidden = True')
+    excel.run_tool("regress", range_y="C1:C13", range_x="A1:B13", value_visible_only=True)
+    verdicts = [excel.cells("E1:E12", sheet) for sheet in excel.book.sheets_]
+    assert "row 13 of the sheet (observation 10)" in str(verdicts)
+
+
+def test_the_predict_dialog_takes_a_range_of_new_weights(excel):
+    excel.put([[0.5], [4]], "E2")
+    excel.run_tool(
+        "predict", range_y="C1:C12", range_x="A1:B12", range_new_x="A1:B3", range_new_weights="E2:E3"
+    )
+    y, x = [row[2] for row in TABLE[1:]], [[1, *row[:2]] for row in TABLE[1:]]
+    expected = sm.OLS(y, x).fit().get_prediction(x[:2], weights=[0.5, 4]).conf_int(obs=True)
+    assert excel.cells("E2:F3", excel.book.sheets_[1]) == [approx(list(row)) for row in expected]
