@@ -17,16 +17,16 @@ class ModelNames:
 
     def name(self, terms: Sequence[Term], intercept: bool) -> str:
         """Labels stand as they are, unless the parser would then read another model."""
-        plain, exact = _text(terms, self.labels), _text(terms, self.labels, in_quotes=True)
+        plain = _text(terms, self.labels)
+        usual = plain + " - 1" * (not intercept) if terms else NO_TERMS[intercept]
+        if not self._has_stray_label(usual, terms):
+            return usual
+        exact = _text(terms, self.labels, in_quotes=True)
         if not terms:
-            spellings = [NO_TERMS[intercept], "1" if intercept else "0"]
-        elif intercept:
-            spellings = [plain, exact]
+            others = ["1" if intercept else "0"]
         else:
-            spellings = [f"{plain} - 1", f"0 + {plain}", f"{exact} - 1", f"0 + {exact}"]
-        if not self._has_stray_label(spellings[0], terms):
-            return spellings[0]
-        return next((text for text in spellings if self._read(text) == (exact, intercept)), spellings[0])
+            others = [exact] if intercept else [f"0 + {plain}", f"{exact} - 1", f"0 + {exact}"]
+        return next((text for text in (usual, *others) if self._read(text) == (exact, intercept)), usual)
 
     def _has_stray_label(self, text: str, terms: Sequence[Term]) -> bool:
         """Whether a label stands in the text more often than it is meant. This spares most names a parse."""
@@ -50,4 +50,6 @@ def variable_text(variable: Variable, labels: Sequence[str], *, in_quotes: bool 
 
 
 def _text(terms: Sequence[Term], labels: Sequence[str], *, in_quotes: bool = False) -> str:
-    return " + ".join(":".join(variable_text(v, labels, in_quotes=in_quotes) for v in term) for term in terms)
+    return " + ".join(
+        [":".join([variable_text(v, labels, in_quotes=in_quotes) for v in term]) for term in terms]
+    )
