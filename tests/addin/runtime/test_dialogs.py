@@ -333,3 +333,8 @@ def test_the_predict_dialog_takes_a_range_of_new_weights(excel):
     y, x = [row[2] for row in TABLE[1:]], [[1, *row[:2]] for row in TABLE[1:]]
     expected = sm.OLS(y, x).fit().get_prediction(x[:2], weights=[0.5, 4]).conf_int(obs=True)
     assert excel.cells("E2:F3", excel.book.sheets_[1]) == [approx(list(row)) for row in expected]
+
+
+def test_the_compare_dialog_limits_its_search(excel):
+    excel.run_tool("compare", range_y="C1:C12", range_x="A1:B12", value_max_terms="1")
+    assert "Only subsets of at most 1 term count." in str(excel.cells("A1:A12", excel.book.sheets_[1]))

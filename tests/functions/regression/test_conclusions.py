@@ -1,9 +1,5 @@
 """Searches, limits and verdicts on textbook data, against R."""
 
-import json
-import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +9,7 @@ import pytest
 from regfuncs import CellError, evaluate, fit
 from regfuncs.models.collinearity import term_vifs
 from tests.designs import cells, close, diamonds
+from tests.r import run_r
 
 LINE = {"x": [1, 2, 3, 4, 5], "y": [2.1, 3.9, 6.2, 7.8, 10.1]}
 STONES = diamonds().x.assign(Price=diamonds().y)[:8]
@@ -21,17 +18,7 @@ LIMITS = ["Prediction", "Lower 95% Prediction", "Upper 95% Prediction"]
 
 @pytest.fixture(scope="module")
 def r():
-    given, script = (
-        {"line": LINE, "stones": STONES.to_dict("list")},
-        Path(__file__).with_name("conclusions.R"),
-    )
-    run = shutil.which("Rscript") and subprocess.run(
-        ["Rscript", script], input=json.dumps(given), capture_output=True, text=True
-    )
-    if not os.environ.get("CI") and (not run or "there is no package" in run.stderr):
-        pytest.skip("needs R with jsonlite and car")
-    assert run and run.returncode == 0, run and run.stderr
-    return json.loads(run.stdout)
+    return run_r(Path(__file__).with_name("conclusions.R"), {"line": LINE, "stones": STONES.to_dict("list")})
 
 
 @pytest.mark.parametrize(
