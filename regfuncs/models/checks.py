@@ -143,7 +143,9 @@ def _influence(model: LinearModel, lone: list[int], decisive: list[int]) -> Outc
     design, distances = model.design, model.influence.cooks_distance
     if decisive:  # Its Cook's distance is 0 / 0.
         shares = share_of_variances(model.fit, decisive[0])[model.has_intercept :]
-        term = next(term for term in design.coding.terms if shares.argmax() in term.columns)
+        # The last term that it moves, since what it does to the terms below that depends on their baselines.
+        last = np.flatnonzero(shares >= 1e-9 * shares.max())[-1]
+        term = next(term for term in design.coding.terms if last in term.columns)
         others = f" The fit also rests on {counted(len(decisive) - 1, 'other such row')}." * (
             len(decisive) > 1
         )
@@ -155,7 +157,7 @@ def _influence(model: LinearModel, lone: list[int], decisive: list[int]) -> Outc
     if not model.parameters:
         return Outcome(None, "the model has no coefficients")
     is_large = is_dominant(model.fit, model.influence)
-    row = int(np.nanargmax(np.where(is_large | ~is_large.any(), distances, np.nan)))
+    row = assumptions.first_largest(np.where(is_large | ~is_large.any(), distances, np.nan))
     place, largest = design.place(row), np.nanmax(distances)
     if count := int(is_large.sum()):
         subject = place if count == 1 else f"each of {count:,} rows, above all {place},"
@@ -204,6 +206,6 @@ def _collinearity(model: LinearModel) -> Outcome:
 
 
 def _overlapping(vifs: dict[str, float]) -> str | None:
-    """The term that overlaps most, if it is too much. Of two that tie but for rounding, the first."""
-    worst = max(vifs.values())
-    return next((name for name, vif in vifs.items() if vif > max(HIGH_VIF, worst * (1 - 1e-9))), None)
+    """The term that overlaps most, if it is too much."""
+    name = list(vifs)[assumptions.first_largest(np.array([*vifs.values()]))]
+    return name if vifs[name] > HIGH_VIF else None

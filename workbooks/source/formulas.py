@@ -4,7 +4,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from xlsxwriter.utility import xl_cell_to_rowcol
+
 import regfuncs
+from regfuncs.cells.grids import Grid
 from regfuncs.cells.values import Cell
 from regfuncs.functions import FUNCTIONS
 
@@ -25,7 +28,10 @@ def run(formula: str, read_range: Callable[[str], Rows]) -> list[list[Cell]]:
             return argument[1:-1]
         if argument in ("TRUE", "FALSE"):
             return argument == "TRUE"
-        return read_range(argument) if argument[0].isalpha() else float(argument)
+        if not argument[0].isalpha():
+            return float(argument)
+        top, left = xl_cell_to_rowcol(argument.rpartition("!")[2].partition(":")[0])
+        return Grid(read_range(argument), (top + 1, left + 1))  # With its corner, as the add-in sends it.
 
     [(name, arguments)] = _CALL.findall(formula)
     return regfuncs.call(name, *map(value, _ARGUMENT.findall(arguments)))

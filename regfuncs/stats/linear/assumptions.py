@@ -108,8 +108,13 @@ def generalized_vif(fit: Fit, columns: Sequence[int]) -> float:
     return float(np.exp(2 * log_root / len(places)))
 
 
+def first_largest(sizes: np.ndarray) -> int:
+    """The place of the largest, ignoring NaN. Rounding does not decide a tie."""
+    return int(np.argmax(sizes >= np.nanmax(sizes) * (1 - 1e-9)))
+
+
 def worst_outlier(fit: Fit, influence: Influence) -> tuple[int, TestResult]:
     """The row with the largest studentized residual, and that residual with its Bonferroni p-value."""
-    row = int(np.nanargmax(np.abs(influence.studentized)))
+    row = first_largest(np.abs(influence.studentized))
     t, tested = influence.studentized[row], np.count_nonzero(influence.leverage < 1)
     return row, TestResult(t, min(1.0, tested * t_two_tailed(t, fit.df_residual - 1)))

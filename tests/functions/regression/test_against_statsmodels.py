@@ -75,10 +75,10 @@ def test_single_statistics(design):
 
 @pytest.mark.parametrize("se_type", [None, "HC3"])
 def test_predictions(design, se_type):
-    new = design.x[design.used].iloc[:7, ::-1]
+    new = design.x[design.used].iloc[:9, ::-1]
     weights = None if design.weights is None else design.weights[new.index].to_numpy()
     found = design.run("REGPREDICT", cells(new), confidence=0.99, se_type=se_type, new_weights=weights)
-    peer = design.peer(**ERROR_TYPES[se_type]).get_prediction(design.matrix()[:7], weights=weights)
+    peer = design.peer(**ERROR_TYPES[se_type]).get_prediction(design.matrix()[:9], weights=weights)
     assert found.iloc[:, :6].to_numpy(float) == close(peer.summary_frame(0.01))
     assert not found["Extrapolation"].any()
 
