@@ -14,7 +14,7 @@ from .columns import Frame
 from .identifiers import are_group_codes, is_row_number
 from .names import find_column, listed, name_key
 from .sums import NO_MATCH, chance_of_match
-from .total_labels import MEAN, MENTION
+from .totals import SUMS_UP
 from .values import spelled
 
 NO_GROUPS = "none"
@@ -43,7 +43,7 @@ class Samples:
     def without_margins(self) -> "Samples":
         """Less the last columns, where they are labelled as the others' total or average, and are."""
         first = len(self.names)
-        while first and (MENTION.search(key := name_key(self.names[first - 1])) or MEAN.search(key)):
+        while first and (SUMS_UP.search(key := name_key(self.names[first - 1])) or key == "overall"):
             first -= 1
         if not 2 <= first < len(self.names):
             return self

@@ -30,7 +30,7 @@ def chance_of_match(shown: float, values: np.ndarray) -> float:
         finer = min(shown_digit / term_digit, 1) ** min(len(terms) / 3, 4)  # A mean often has more digits.
         is_telling = shown not in terms and np.ptp(terms) > 1000 * unit
         chances.append(30 * finer * (step + 2 * mean_error) / np.ptp(terms) if is_telling else 1)
-    return min(*chances, 1) if chances[1:] else NO_MATCH
+    return min(*chances, 1.0) if chances[1:] else NO_MATCH
 
 
 def _rarity(shown: float, terms: np.ndarray, step: float) -> float:

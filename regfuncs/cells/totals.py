@@ -5,26 +5,39 @@ label says so or an observation would hardly ever match so well. Where both read
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import RegfuncsError, quote
-from .columns import Frame
+from .columns import Column, Frame
+from .names import name_key
 from .sums import NO_MATCH, chance_of_match, likely_matches
-from .total_labels import GRAND, STATISTIC, TOTAL, Label, total_labels
+from .values import spelled
 
 # Below these chances that an observation would match as well, a row goes, is refused, or stays with a note.
 CERTAIN, PLAUSIBLE, NOTABLE = 1e-8, 1e-4, 2e-2
+_PLAINLY, _PERHAPS = 1e-7, 1e-2  # The factors of labels such as Total sales, and Total Recall.
+
+_GRAND = re.compile(r"grand total|gesamtergebnis|total g[eé]n[eé]ral")
+_TOTAL = re.compile(
+    rf"{_GRAND.pattern}|(?:sub|overall)?[ -]?(?:total[es]?|sum)|summe|gesamt(?:summe)?|totaal|suma"
+)
+_STATISTIC = re.compile(
+    r"median|mode|(?:min|max)(?:imum)?|range|count|n|sd|sem?|cv|var(?:iance)?|std|st\w* ?(?:d?ev\w*|error)"
+)
+_FOOTER = re.compile(rf"(?:grand |overall )?(?:average|avg|mean)|overall|all|{_STATISTIC.pattern}")
+SUMS_UP = re.compile(rf"\b(?:{_TOTAL.pattern}|average|avg|mean)\b")
+_FILLER = re.compile(r"\b(?:sales|revenue|amount|costs?|all|of|for|year|q?\d+)\b|\W")
 
 
-class Totals(NamedTuple):
-    rows: Sequence[int]
-    chance: float  # NO_MATCH for a row that is called a total, by `label`, and is none.
-    label: str = ""
-    columns: Sequence[int] = ()  # Where columns have totals of their own.
+class _Label(NamedTuple):
+    key: str
+    factor: float  # By which it shrinks the chance that a match is an accident: 0 if it leaves no doubt.
 
 
 def without_totals(
@@ -34,142 +47,162 @@ def without_totals(
 
     `ragged` columns are samples, each of which may end in its own total. `hint` says how to end above a row.
     """
-    columns, notes = list(frame.columns), []
-    for rows, chance, label, own in find_totals(frame, ragged=ragged):
-        row = f"Row {frame.row_number(rows[0])}" + (
-            f" of {quote(frame.names('column {}')[own[0]])}" if own else ""
-        )
-        cure = f"Leave it out{hint(rows[0]) if rows[-1] == frame.height - 1 else ''}, or if it is an observation,"
+    gone: dict[int | None, list[int]] = {}
+    notes = []
+    for row, column, chance in find_totals(frame, ragged=ragged):
+        name = f"Row {frame.row_number(row)}"
+        name += "" if column is None else f" of {quote(frame.names('column {}')[column])}"
+        cure = f"Leave it out{hint(row) if row == frame.height - 1 else ''}, or if it is an observation,"
         if chance == NO_MATCH:
             raise RegfuncsError(
-                f"{row} is labelled {quote(label)}, but is no sum or average of other rows. {cure} rename it."
+                f'{name} is labelled "Total", but is no sum or average of other rows. {cure} rename it.'
             )
-        if CERTAIN <= chance < PLAUSIBLE:
+        if chance < CERTAIN:
+            gone.setdefault(column, []).append(row)
+        elif chance < PLAUSIBLE:
             raise RegfuncsError(
-                f"{row} looks like a total or average of other rows. {cure} move it in among them."
+                f"{name} looks like a total or average of other rows. {cure} move it among them."
             )
-        if chance >= PLAUSIBLE:
+        else:
             notes.append(
-                f"{row} equals the sum or average of the others, and was kept. If it is a total, omit it."
+                f"{name} equals the sum or average of the others, and was kept. If it is a total, omit it."
             )
-            continue
-        notes.append(
-            f"{row} was left out as a totals row{f', with {len(rows) - 1:,} more' if rows[1:] else ''}."
+    if rows := sorted({frame.row_number(row) for rows in gone.values() for row in rows}):
+        more = f" and {len(rows) - 5:,} more" if rows[5:] else ""
+        notes.append(f"Left out as a totals row: row {', '.join(map(str, rows[:5]))}{more}.")
+        columns = (
+            one.cut(frame.height, gone.get(j) or gone.get(None, ())) for j, one in enumerate(frame.columns)
         )
-        for j in own or range(len(columns)):
-            columns[j] = columns[j].cut(frame.height, rows)
-    if not notes:
-        return frame
-    frame = replace(frame, columns=tuple(columns), notes=(*frame.notes, *notes), matrix=None, complete=False)
-    return frame.head(np.flatnonzero(frame.filled).max(initial=-1) + 1)
+        frame = replace(frame, columns=tuple(columns), matrix=None, complete=False)
+        frame = frame.head(np.flatnonzero(frame.filled).max(initial=-1) + 1)
+    return replace(frame, notes=(*frame.notes, *notes)) if notes else frame
 
 
-def find_totals(frame: Frame, *, ragged: bool = False) -> list[Totals]:
+def find_totals(frame: Frame, *, ragged: bool = False) -> list[tuple[int, int | None, float]]:
+    """Each row that may be a total, its column if it is one in that alone, and the chance that it is none."""
     if frame.totals_checked or not frame.height:
         return []
     numeric = {j: column.values for j, column in enumerate(frame.columns) if column.levels is None}
-    labels = total_labels(frame)
-    if labels and (found := _agreeing(list(numeric.values()), labels, frame.filled)):
-        return [found]
-    by_end: dict[int, list[int]] = {}
-    for j, values in numeric.items():
-        end = (
-            np.flatnonzero(~np.isnan(values)).max(initial=-1) + 1
-            if ragged and math.isnan(values[-1])
-            else frame.height
-        )
-        by_end.setdefault(end, []).append(j)
-    by_end.pop(0, None)
-    matches = [
-        found._replace(columns=group if len(by_end) > 1 else ())
-        for end, group in by_end.items()
-        if (found := _unlabelled([numeric[j][:end] for j in group]))
+    lasting = [values for values in numeric.values() if not math.isnan(values[-1])]
+    labels = {row: one for row, one in _labels(frame).items() if numeric or _TOTAL.fullmatch(one.key)}
+    found = _labelled(list(numeric.values()), labels, frame.filled) if labels else {}
+    if not found and ragged and len(lasting) < len(numeric):
+        ends = [(end, j) for j in numeric for end in np.flatnonzero(~np.isnan(numeric[j]))[-1:].tolist()]
+        own = {(end, j): chance_of_match(numeric[j][end], numeric[j][:end]) for end, j in ends}
+        together = math.prod(own.values())  # Where every column ends in one, each bears the others out.
+        return [(*place, min(chance, together)) for place, chance in own.items() if chance < NOTABLE]
+    return [(row, None, chance) for row, chance in (found or _unlabelled(lasting)).items()]
+
+
+def _labelled(
+    numeric: Sequence[np.ndarray], labels: dict[int, _Label], is_data: np.ndarray
+) -> dict[int, float]:
+    """From the top down, so that each total knows which rows above it are data. Average counts only in a footer."""
+    last_plain = np.setdiff1d(np.flatnonzero(is_data), list(labels)).max(initial=0)
+    exact = [row for row, label in labels.items() if _TOTAL.fullmatch(label.key)]
+    statistics = [
+        row for row, label in labels.items() if _STATISTIC.fullmatch(label.key) and row > last_plain
     ]
-    if len(matches) == len(by_end):  # Each bears the others out.
-        matches = [found._replace(chance=math.prod(one.chance for one in matches)) for found in matches]
-    return [found for found in matches if found.chance < NOTABLE]
+    is_data[exact] = False
+    found, starts = dict[int, float](), [0]
+    for row, (key, factor) in labels.items():
+        if _STATISTIC.fullmatch(key) or (row < last_plain and (factor > _PLAINLY or _FOOTER.fullmatch(key))):
+            continue
+        is_data[row] = False
+        # Max may be a pupil, so the rows of statistics above go only if the total does better without them.
+        ends = [row, *(end for end in statistics if end < row)]
+        chances = [_chance(numeric, row, starts[-1], end, is_data) for end in ends]
+        chance, end = min(chances), ends[chances.index(min(chances))]
+        if chance == NO_MATCH and not factor:  # A total of several groups, or one above its rows.
+            next_total = next((other for other in exact if other > row), None)
+            covers = [*((start, row) for start in reversed(starts[:-1])), (row, next_total), (0, None)]
+            tries = (_chance(numeric, row, *cover, is_data) for cover in covers)
+            chance = next((one for one in tries if one < NO_MATCH), NO_MATCH)
+        chance = (
+            0.0
+            if _GRAND.fullmatch(key)
+            else chance * factor
+            if chance < (0.2 if factor else NO_MATCH)
+            else NO_MATCH
+        )
+        if chance < NOTABLE or row in exact:
+            found[row] = chance
+        if chance < CERTAIN:
+            starts.append(row)
+            beside = [other for other in statistics if other >= end and row > last_plain]
+            found |= dict.fromkeys(beside, chance)
+            is_data[beside] = False
+        is_data[row] = chance >= CERTAIN
+    return found
 
 
-def _unlabelled(numeric: Sequence[np.ndarray]) -> Totals | None:
+def _unlabelled(numeric: Sequence[np.ndarray]) -> dict[int, float]:
     """The first row, or the last few. Where such a row is beyond doubt but cannot simply go, it is refused."""
-    last = len(numeric[0]) - 1
-    filled = [values for values in numeric if not math.isnan(values[last])] or numeric
-    best = Totals([], NO_MATCH)
-    for start in likely_matches(filled[0]):
-        rows = [row for row in range(start, last + 1 if start else 1) if not math.isnan(filled[0][row])]
-        chances = [_chance(numeric, row, [slice(start) if start else slice(1, None)]) for row in rows]
-        if NO_MATCH not in chances and math.prod(set(chances)) < best.chance:
-            best = Totals(rows, math.prod(set(chances)))
-        elif chances[0] < PLAUSIBLE / 100:  # The rows below it may be other statistics, or more data.
-            return Totals([start, last], CERTAIN)
-    if best.rows or last < 4:
-        return best if best.rows else None
-    large = (one for one in filled if abs(one.item(last)) > 2 * max(map(abs, one[: min(last, 9)].tolist())))
-    in_some_columns = math.prod(min(chance_of_match(one.item(last), one[:last]), 1) for one in large)
-    return Totals([last], CERTAIN) if in_some_columns < PLAUSIBLE / 100 else None
+    last, best = len(numeric[0]) - 1 if numeric else 0, {0: NO_MATCH}
+    for start in likely_matches(numeric[0]) if numeric else ():
+        rows = [row for row in range(start, last + 1 if start else 1) if not math.isnan(numeric[0][row])]
+        chances = [_chance(numeric, row, 0 if start else 1, start or None) for row in rows]
+        if (
+            NO_MATCH in chances and chances[0] < PLAUSIBLE / 100
+        ):  # What follows may be statistics, or more data.
+            return {start: CERTAIN}
+        if math.prod(set(chances)) < min(NOTABLE, *best.values()):
+            best = dict.fromkeys(rows, math.prod(set(chances)))
+    if NO_MATCH not in best.values():
+        return best
+    large = (one for one in numeric if last > 3 and abs(one[last]) > 2 * max(map(abs, one[:4].tolist())))
+    in_some_columns = math.prod(min(chance_of_match(one[last], one[:last]), 1) for one in large)
+    return {last: CERTAIN} if in_some_columns < PLAUSIBLE / 100 else {}
 
 
-def _agreeing(numeric: Sequence[np.ndarray], labels: dict[int, Label], filled: np.ndarray) -> Totals | None:
-    """Check the labelled rows, taking back as data those that turn out to be, until the rest agree."""
-    while checked := [row for row, label in labels.items() if not STATISTIC.fullmatch(label.key)]:
-        data = np.setdiff1d(np.flatnonzero(filled), list(labels))
-        places = np.searchsorted(data, list(labels))
-        chances, wrong = dict[int, float](), dict[str, int]()
-        for row in (row for row in checked if labels[row].key not in wrong):
-            chances[row] = _chance(numeric, row, _covers(data, places, row))
-            if not _agrees(labels[row], chances[row], any(not math.isnan(values[row]) for values in numeric)):
-                wrong[labels[row].key] = row
-        statistics = [row for row in labels if row not in checked]
-        if statistics and checked[-1] < data.max(initial=0):  # They go only beside a total.
-            observations = statistics
-        elif (
-            statistics
-            and statistics[0] < checked[-1]
-            and (wrong or _is_a_name(numeric, labels[statistics[0]].key, statistics[0], data))
-        ):
-            observations = statistics[:1]
-        else:
-            observations = [
-                row for row in checked if labels[row].key in wrong and not TOTAL.fullmatch(labels[row].key)
-            ]
-        if not observations and wrong:
-            row = min(wrong.values())
-            return Totals([row], NO_MATCH, labels[row].text)
-        if not observations:
-            chance = math.prod(min(chances[row], 1) * labels[row].factor for row in checked)
-            return Totals(list(labels), chance)
-        labels = {row: label for row, label in labels.items() if row not in set(observations)}
-    return None
+def _chance(
+    numeric: Sequence[np.ndarray], row: int, start: int, end: int | None, is_data: np.ndarray | None = None
+) -> float:
+    """That an observation would match the data from `start` to `end` as well as this row does."""
+    covered = slice(None) if is_data is None else is_data[start:end]
+    filled = (values for values in numeric if not math.isnan(values[row]))
+    return math.prod(chance_of_match(values[row], values[start:end][covered]) for values in filled)
 
 
-def _covers(data: np.ndarray, places: np.ndarray, row: int) -> Iterator[np.ndarray]:
-    """The rows of `data` that a total may cover. `places` are where among them the totals stand."""
-    here, (bounds, depths) = int(np.searchsorted(data, row)), np.unique(places, return_counts=True)
-    for depth in (1, 2, 3):  # Where one group of groups ends, several totals stand together.
-        yield data[bounds[(bounds < here) & (depths >= depth)].max(initial=0) : here]
-    yield from (data[:here], data[here : bounds[bounds > here].min(initial=len(data))], data)
+def _labels(frame: Frame) -> dict[int, _Label]:
+    """The texts that say, or only hint, that their row sums others up."""
+    labels: dict[int, _Label] = {}
+    headers = set(map(name_key, frame.names("")))
+    for column in (column for column in frame.columns if column.levels or column.faults):
+        keys = dict(_texts(column))
+        counts = Counter(keys.values())
+        several = sum(key.endswith(" total") for key in counts) > 1
+        for row, key in keys.items():
+            subject = SUMS_UP.sub("", key).strip(" -:()")
+            above = (text for i in range(row - 1, -1, -1) if (text := column.text(i)))
+            if _TOTAL.fullmatch(key) or (_FOOTER.fullmatch(key) and counts[key] == 1):
+                labels[row] = _Label(key, 0.0)
+            elif SUMS_UP.search(key) and subject:
+                is_plain = (
+                    not _FILLER.sub("", subject) or subject in headers or (several and key.endswith(" total"))
+                )
+                if subject == name_key(next(above, "")):  # East Total, under the rows of East.
+                    labels.setdefault(row, _Label(key, 0.0))
+                elif is_plain or (counts[key] == 1):
+                    labels.setdefault(row, _Label(key, _PLAINLY if is_plain else _PERHAPS))
+        if column.levels and np.flatnonzero(~column.filled).tolist() == [frame.height - 1]:
+            labels.setdefault(frame.height - 1, _Label("", _PERHAPS / 10))  # The only row with no name.
+    return dict(sorted(labels.items()))
 
 
-def _chance(numeric: Sequence[np.ndarray], row: int, covers: Iterable[np.ndarray | slice]) -> float:
-    filled = [values for values in numeric if not math.isnan(values[row])]
-    for rows in covers:
-        if NO_MATCH not in (
-            chances := [chance_of_match(values.item(row), values[rows]) for values in filled]
-        ):
-            return math.prod(chances)
-    return NO_MATCH
+def _texts(column: Column) -> Iterator[tuple[int, str]]:
+    """Text among numbers, and the categories that may be labels. Those of a footer are the last to appear."""
+    if column.levels is None:
+        rows = [row for faults in column.faults if column.cells for row in faults.rows[-1000:].tolist()]
+        texts = [spelled(column.cells[row]) for row in rows]
+    else:
+        every = " ".join(column.levels).lower()
+        places = range(len(column.levels))[0 if re.search("tota|sum|gesamt|average", every) else -15 :]
+        codes = [k for k in places if SUMS_UP.search(key := _key(column.levels[k])) or _FOOTER.fullmatch(key)]
+        rows = np.flatnonzero(np.isin(column.values, codes)).tolist() if codes else []
+        texts = list(map(column.text, rows))
+    return zip(rows, map(_key, texts), strict=True)
 
 
-def _agrees(label: Label, chance: float, has_figures: bool) -> bool:
-    """A label that only hints needs a match that says something."""
-    if GRAND.fullmatch(label.key) or not has_figures:
-        return bool(TOTAL.fullmatch(label.key))
-    return chance < (0.2 if label.factor else NO_MATCH)
-
-
-def _is_a_name(numeric: Sequence[np.ndarray], key: str, row: int, data: np.ndarray) -> bool:
-    """Max and Min are people too: if the row is no extreme, or the total below it counts it."""
-    extreme = {"max": np.nanmax, "min": np.nanmin}.get(key)
-    filled = [values for values in numeric if not math.isnan(values[row]) and np.isfinite(values[data]).any()]
-    is_counted = all(math.isclose(one[row + 1], np.nansum(one[data]) + one[row]) for one in filled)
-    return bool(extreme) and (is_counted or any(extreme and one[row] != extreme(one[data]) for one in filled))
+def _key(text: str) -> str:
+    return name_key(text).replace(".", "").strip(":= ")

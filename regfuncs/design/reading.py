@@ -109,7 +109,7 @@ def _is_labelled_down_its_side(table: Range, text: str) -> bool:
 
 def _noting_totals(table: Frame) -> Frame:
     """The row filter has the last word, so a total is only pointed out."""
-    rows = [table.row_number(found.rows[0]) for found in find_totals(table) if found.chance < CERTAIN]
+    rows = [table.row_number(row) for row, _, chance in find_totals(table) if chance < CERTAIN][-1:]
     notes = (
         f"Row {row} looks like a totals row. It is used unless the row filter leaves it out." for row in rows
     )

@@ -24,7 +24,7 @@ TRICKY = [
     "Total Wine",
     "TotalEnergies",
     "Sum Yung",
-    "Max Total",
+    "Colgate Total",
     "Above average",
 ]
 OPERATIONS = ["Wedge", "Subtotal gastrectomy", "Total gastrectomy"]

@@ -42,7 +42,7 @@ def values(frame, j=-1):
 def test_rows_that_sum_up_the_data_are_left_out_with_a_note(below):
     frame = data(ROWS + below)
     assert contents(frame) == CLEAN and frame.columns[0].levels == ("a", "b")
-    assert "left out as a totals row" in frame.notes[0]
+    assert "Left out as a totals row" in frame.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_subtotals_between_the_rows_become_missing(names):
         *[[names[2], 13.75, 80]] * bool(names[2]),
     ]
     frame = data(rows)
-    assert values(frame) == CLEAN[2] and frame.columns[0].levels == ("a", "b") and "Row 3" in frame.notes[0]
+    assert values(frame) == CLEAN[2] and frame.columns[0].levels == ("a", "b") and "row 3" in frame.notes[0]
 
 
 def test_excels_subtotals_go_at_every_level_and_for_a_group_of_one_row():
