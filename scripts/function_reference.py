@@ -16,6 +16,7 @@ INTRODUCTION = """\
 
 Arguments in [brackets] may be omitted. Results spill; in Excel 2016 and 2019, select the cells first and enter
 the formula with Ctrl+Shift+Enter. A refusal is an error value with a sentence beside it.
+`options` is a text of [options by name](excel.md#options-by-name), and may follow any argument.
 [Data](data.md) says how ranges are read, and [Models](models.md) how to write model text.
 """
 
@@ -43,7 +44,10 @@ def _entry(function: Function) -> Iterator[str]:
         if paragraph:
             yield from ("", paragraph)
     yield from ("", "| Argument | Meaning |", "|---|---|")
-    yield from (f"| `{p.name}` | {_cell(p.argument.help)} |" for p in function.parameters)
+    yield from (
+        f"| `{p.name}` | {'By name only. ' * p.argument.by_name}{_cell(p.argument.help)} |"
+        for p in function.parameters
+    )
 
 
 def _cell(text: str) -> str:
