@@ -1,12 +1,15 @@
 """The ranges that a dialog starts with, from the table around the selection."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from xlsxwriter.utility import xl_col_to_name
 
+from regfuncs.cells.identifiers import default_predictors
+from regfuncs.cells.text import Conventions
+from regfuncs.files.find_table import find_tables, first_data_row
+from regfuncs.files.regions import header, read_region
+from regfuncs.files.sheets import Sheet
 from regfuncs.functions.catalogue import Tool
 
 from .fields import argument_fields, has_column_list
@@ -16,66 +19,52 @@ from .steps import Step
 _LONGEST_NAME = 60
 
 
-@dataclass(frozen=True)
-class _Column:
-    name: str
-    place: Place
-    measured: bool  # Numbers, and not merely those of the rows.
-
-
 def suggest(tool: Tool, selection: Area, region: Area, book: str) -> list[Step]:
     """Each area holds its first rows only. With no table in sight, the dialog stays as it is."""
     chosen = selection.place.height > 1 and (selection.place.width > 1 or not has_column_list(tool))
-    table, rows = _below_titles(selection if chosen else region)
-    columns = [_column(table, j, cells) for j, cells in enumerate(zip(*rows, strict=True))]
-    measured = [column for column in columns if column.measured]
-    if not any(type(cell) is float for row in rows[1:] for cell in row):
+    area = selection if chosen else region
+    tables = [table for table in find_tables(Sheet.of(None, area.part.rows)) if table.has_numbers]
+    if not tables:
         return []
+    table = max(tables, key=lambda table: len(table.rows))
+    table = replace(table.under(table.likeliest_header), columns=list(range(len(area.part.rows[0]))))
+    # A range has one row of labels, so it starts at the last row of a taller header.
+    top = int(table.rows[first_data_row(table) - 1 if table.headings else 0])
+    ends_in_sight = not chosen and len(area.part.rows) == area.place.height
+    bottom = int(table.rows[-1]) + 1 if ends_in_sight and not table.doubt else area.place.height
+    whole = replace(area.place, row=area.place.row + top, height=bottom - top)
+    places = [replace(whole, column=whole.column + j, width=1) for j in table.columns]
+    frame = read_region(table, Conventions(), bool(table.headings), exact=True)
+    usable, _ = default_predictors(dict(enumerate(frame.columns)))
+    measured = [j for j in usable if frame.columns[j].levels is None]
     if has_column_list(tool):
-        pointed_at = [column for column in measured if column.place.column == selection.place.column]
-        return _column_list(table, columns, (pointed_at or measured or columns)[0], book)
+        pointed_at = [j for j in measured if places[j].column == selection.place.column]
+        names = _named(header(table) if table.headings else [""] * len(places), places)
+        return _column_list(whole, names, (pointed_at or measured or [0])[0], measured, book)
     boxes = [entry.control for entry in argument_fields(tool) if entry.is_data and not entry.takes_label]
-    places = [table] if len(boxes) == 1 else [column.place for column in measured]
+    filled = zip(boxes, [whole] if len(boxes) == 1 else [places[j] for j in measured], strict=False)
+    return [Step("enter", spell([place], book)[0], control=box) for box, place in filled]
+
+
+def _named(labels: list[str], places: list[Place]) -> dict[str, Place]:
+    """A drop-down list does not report a move between two entries of the same text, so all must differ."""
+    counts = Counter(label[:_LONGEST_NAME].casefold() for label in labels)
+    named = {}
+    for label, place in zip(labels, places, strict=True):
+        name, letter = label[:_LONGEST_NAME], xl_col_to_name(place.column - 1)
+        mark = f" ({letter})" if counts[name.casefold()] > 1 else ""
+        named[name + mark if name else f"Column {letter}"] = place
+    return named
+
+
+def _column_list(
+    whole: Place, columns: dict[str, Place], y: int, measured: list[int], book: str
+) -> list[Step]:
+    ticked = [j for j in measured if j != y] or [j for j in range(len(columns)) if j != y]
     return [
-        Step("enter", spell([place], book)[0], control=box) for box, place in zip(boxes, places, strict=False)
-    ]
-
-
-def _below_titles(area: Area) -> tuple[Place, Sequence[Sequence[Any]]]:
-    """The area from its first row that is more than half as full as its fullest."""
-    filled = [sum(cell not in (None, "") for cell in row) for row in area.part.rows]
-    titles = next((i for i, count in enumerate(filled) if 2 * count > max(filled)), 0)
-    if any(type(cell) is float for row in area.part.rows[:titles] for cell in row):
-        titles = 0  # Those are rows of data with gaps.
-    place = replace(area.place, row=area.place.row + titles, height=area.place.height - titles)
-    return place, area.part.rows[titles:]
-
-
-def _column(table: Place, offset: int, cells: Sequence[Any]) -> _Column:
-    place = replace(table, column=table.column + offset, width=1)
-    label = " ".join(cells[0].split())[:_LONGEST_NAME] if isinstance(cells[0], str) else ""
-    numbers = [cell for cell in cells if type(cell) is float]
-    words = sum(isinstance(cell, str) and bool(cell) for cell in cells[1:])
-    counts_rows = len(numbers) > 2 and numbers == list(range(1, len(numbers) + 1))
-    name = label or f"Column {_letter(place)}"
-    return _Column(name, place, len(numbers) > words and not counts_rows)
-
-
-def _letter(place: Place) -> str:
-    return xl_col_to_name(place.column - 1)
-
-
-def _column_list(table: Place, columns: list[_Column], response: _Column, book: str) -> list[Step]:
-    others = [column for column in columns if column is not response]
-    # A drop-down list does not report a move between two entries of the same text.
-    counts = Counter(column.name.casefold() for column in columns)
-    names = [c.name if counts[c.name.casefold()] == 1 else f"{c.name} ({_letter(c.place)})" for c in columns]
-    references = [spell([column.place], book)[0] for column in columns]
-    ticked = [column for column in others if column.measured] or others
-    return [
-        Step("enter", spell([table], book)[0], control="table_box"),
+        Step("enter", spell([whole], book)[0], control="table_box"),
         Step("clear columns"),
-        *(Step("add column", name, address=cells) for name, cells in zip(names, references, strict=True)),
-        *(Step("tick", str(j)) for j, column in enumerate(columns) if column in ticked),
-        Step("choose response", str(columns.index(response))),
+        *(Step("add column", name, address=spell([place], book)[0]) for name, place in columns.items()),
+        *(Step("tick", str(j)) for j in ticked),
+        Step("choose response", str(y)),
     ]

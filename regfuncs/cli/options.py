@@ -83,7 +83,7 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
 def _range_help(parameter: Parameter) -> str:
     text = parameter.argument.help.replace("%", "%%")
     if parameter.name == NEW_ROWS:
-        return 'The rows to predict for: a file with the predictors\' labels, or numbers such as "7,5;3,8".'
+        return 'The rows to predict for: a file with the predictors\' labels, or cells such as "7,north;3,south".'
     if parameter.argument.is_setting:
         return f'{text} Type numbers, as 1,2,3 or as rows such as "1,0.4;2,0.6", or name a column.'
     if parameter.name in MAIN_RANGES:

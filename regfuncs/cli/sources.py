@@ -1,26 +1,32 @@
 """The options of a command line become a tool's arguments: columns of a file, and typed values."""
 
-import math
+import csv
+import os
 import re
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from itertools import chain
 from typing import Any
 
 from ..cells.columns import Frame
 from ..cells.identifiers import default_predictors, filled_columns
 from ..cells.missing import UNDECLARED
-from ..cells.names import find_column
+from ..cells.names import find_column, name_key
 from ..cells.ranges import COMPANIONS
 from ..cells.samples import NO_GROUPS, group_column
+from ..cells.text import readings
+from ..cells.values import Rows
 from ..design.parser import require_tilde, suits
 from ..errors import RegfuncsError, quote
 from ..files.columns import FileColumns
-from ..files.reading import FileTable, Wanted, read_table
-from ..functions.arguments import Parameter
+from ..files.reading import FileTable, read_table
+from ..files.row_kinds import is_number
 from ..functions.catalogue import Tool
 from .options import MAIN_RANGES, MODELS, NEW_ROWS, has_parameter, option, parameters, ranges
+
+_FILE_NAME = re.compile(r"\.(?:csv|tsv|txt|xls[xmb]?|ods)$", re.IGNORECASE)
+_PLAIN = re.compile(r"[-+.,\deE\s]+")
 
 
 @dataclass
@@ -42,10 +48,10 @@ def read_request(tool: Tool, options: Namespace) -> Request:
     names: dict[str, list[str]] = {}
     for parameter in ranges(tool):
         typed = getattr(options, parameter.name)
-        if typed and (rows := _typed_values(parameter, typed)):
-            request.arguments[parameter.name] = rows
-        elif typed and parameter.name == NEW_ROWS:
+        if typed and parameter.name == NEW_ROWS:
             request.arguments[NEW_ROWS] = _new_rows(typed, options)
+        elif typed and parameter.argument.is_setting and _are_values(rows := _typed_rows(typed, options)):
+            request.arguments[parameter.name] = rows
         elif typed:
             names[parameter.name] = typed
     _require_one_model(tool, options, names)
@@ -57,9 +63,11 @@ def read_request(tool: Tool, options: Namespace) -> Request:
             )
         return request
 
+    models = options.model or ()
     request.source = read_table(
         options.file,
-        wanted=_wanted([name for typed in names.values() for name in typed], options.model),
+        wanted=[*chain(*names.values()), *_names_in(models)],
+        suits=(lambda labels: all(suits(text, labels) for text in models)) if models else None,
         sheet=options.sheet,
         block=options.range,
         encoding=options.encoding,
@@ -93,29 +101,32 @@ def read_request(tool: Tool, options: Namespace) -> Request:
     return request
 
 
-def _new_rows(typed: Sequence[str], options: Namespace) -> FileColumns:
+def _new_rows(typed: Sequence[str], options: Namespace) -> FileColumns | Rows:
+    # A path that is too long, as typed rows may be, makes Path.is_file raise.
+    if not any(os.path.isfile(text) or _FILE_NAME.search(text) for text in typed):  # noqa: PTH113
+        return _typed_rows(typed, options)
     if len(typed) > 1:
         raise RegfuncsError(f"{option(NEW_ROWS)} is given more than once. Name one file.")
-    table = read_table(
-        Path(typed[0]), encoding=options.encoding, decimal=options.decimal, date_order=options.dates
-    )
+    table = read_table(typed[0], encoding=options.encoding, decimal=options.decimal, date_order=options.dates)
     return FileColumns(table.frame)
 
 
-def _typed_values(parameter: Parameter, typed: Sequence[str]) -> list[list[float]] | None:
-    """Rows of numbers, if that is what was typed. Commas part the numbers, and semicolons the rows."""
-    if not parameter.argument.is_setting:
-        return None
-    try:
-        rows = [
-            [float(cell) for cell in re.split(r"\s*,\s*|\s+", row.strip())]
-            for row in ";".join(typed).split(";")
-        ]
-    except ValueError:
-        return None
-    if not all(math.isfinite(cell) for row in rows for cell in row):
-        return None
+def _typed_rows(typed: Sequence[str], options: Namespace) -> Rows:
+    """Commas part the cells, as spaces do between plain numbers, and semicolons part the rows."""
+
+    def settled(text: str) -> str | float:
+        """Text stays for the reader of cells, unless it has two readings and the command line settles them."""
+        found = readings(name_key(text))
+        return found.get(".", found.get(options.dates, text)) if len(found) > 1 else text
+
+    lines = [line.strip() for line in ";".join(typed).split(";") if line.strip()]
+    lines = [re.sub(r"\s*,\s*|\s+", ",", line) if _PLAIN.fullmatch(line) else line for line in lines]
+    rows = [list(map(settled, next(csv.reader([line], skipinitialspace=True)))) for line in lines]
     return rows if len(set(map(len, rows))) == 1 else [[cell] for row in rows for cell in row]
+
+
+def _are_values(rows: Rows) -> bool:
+    return bool(rows) and all(map(is_number, chain(*rows)))
 
 
 def _require_one_model(tool: Tool, options: Namespace, names: dict[str, list[str]]) -> None:
@@ -134,8 +145,10 @@ def _require_one_model(tool: Tool, options: Namespace, names: dict[str, list[str
             raise RegfuncsError(f"{option(name)} is given more than once. Name one column.")
 
 
-def _wanted(names: list[str], models: Sequence[str] | None) -> Wanted:
-    return (lambda labels: all(suits(text, labels) for text in models)) if models else names
+def _names_in(models: Sequence[str]) -> list[str]:
+    """Roughly, the columns of model text: enough to tell which table comes closest."""
+    pieces = re.split(r"\w*\(|[-~+*:^,)`'\"]", "+".join(models))
+    return [piece.strip() for piece in pieces if piece.strip(" .0123456789")] or list(models)
 
 
 def _other_columns(

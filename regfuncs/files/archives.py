@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 from xml.etree import ElementTree
 
+from xlsxwriter.utility import xl_cell_to_rowcol
+
 from ..errors import RegfuncsError
 from ..limits import UNPACKED_BYTES, require_within
-from .addresses import column_number
 
 _CHUNK = 1 << 22
 
@@ -17,10 +18,10 @@ _FORMULA = re.compile(
     rb"<(?:\w+:)?c ([^>]*)>\s*<(?:\w+:)?f\b(?:[^>]*/>|[^>]*>[^<]*<[^>]*>)\s*(?:<(?:\w+:)?v>([^<]*))?"
 )
 _ANY_FORMULA = re.compile(rb"f[ >/](?<=[<:]f.)")
-_REFERENCE = re.compile(rb"""\br=["']([A-Z]{1,3})(\d+)""")
+_REFERENCE = re.compile(rb"""\br=["']([A-Z]{1,3}\d+)""")
 _TEXT_RESULT = re.compile(rb"""\bt=["'](?:str|inlineStr)""")
 _ERROR = re.compile(rb"""t=["']e["']""")
-_MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):\1(\d+)"')
+_MERGED_DOWN = re.compile(rb'mergeCell ref="(([A-Z]{1,3})\d+):\2(\d+)"')
 _RECALCULATE = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 _ODS_UNSAVED = re.compile(
     rb"<table:table-cell(?![^>]*office:value-type)[^>]*table:formula=[^>]*(?:/>|></table)"
@@ -30,7 +31,7 @@ _ODS_UNSAVED = re.compile(
 @dataclass
 class SheetMarks:
     unsaved: list[tuple[int, int]] = field(default_factory=list)  # Row and column.
-    merged: list[tuple[int, int, int]] = field(default_factory=list)  # Top row, bottom row and column.
+    merged: list[tuple[int, int, int]] = field(default_factory=list)  # Top row, column and bottom row.
     may_hold_errors: bool = True
 
 
@@ -61,20 +62,18 @@ class Archive:
         computed_columns = set()
         for chunk in self._chunks(self._parts[sheet], b"row>"):
             marks.may_hold_errors |= bool(_ERROR.search(chunk))
-            marks.merged += [
-                (int(top) - 1, int(bottom) - 1, column_number(letters.decode()))
-                for letters, top, bottom in _MERGED_DOWN.findall(chunk)
-            ]
+            for top, _, bottom in _MERGED_DOWN.findall(chunk):
+                row, column = xl_cell_to_rowcol(top.decode())
+                marks.merged.append((row, column, int(bottom) - 1))
             for attributes, value in _FORMULA.findall(chunk) if _ANY_FORMULA.search(chunk) else ():
                 if reference := _REFERENCE.search(attributes):
                     if value == b"0" or not (value or _TEXT_RESULT.search(attributes)):
-                        cell = int(reference[2]) - 1, column_number(reference[1].decode())
-                        (zeros if value else marks.unsaved).append(cell)
+                        (zeros if value else marks.unsaved).append(xl_cell_to_rowcol(reference[1].decode()))
                     else:
-                        computed_columns.add(reference[1])
+                        computed_columns.add(reference[1].rstrip(b"0123456789"))
         # XlsxWriter, and so pandas, saves 0 for every formula and asks Excel to recalculate on opening.
         if zeros and _RECALCULATE.search(self._zip.read("xl/workbook.xml")):
-            computed = {column_number(letters.decode()) for letters in computed_columns}
+            computed = {xl_cell_to_rowcol(f"{letters.decode()}1")[1] for letters in computed_columns}
             marks.unsaved += [cell for cell in zeros if cell[1] not in computed]
         return marks
 

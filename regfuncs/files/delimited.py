@@ -4,23 +4,25 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import chain, islice
+from contextlib import suppress
+from itertools import chain, pairwise, product
 
 import numpy as np
 from charset_normalizer import from_bytes
 
-from ..cells.names import name_key
-from ..cells.text import readings
 from ..errors import RegfuncsError, quote
 from ..limits import FILE_CELLS, require_within
 from .long_text import index_lines
+from .row_kinds import COMMENT, is_number
 from .sheets import Sheet
 
 LONG_FILE_CELLS = 800_000  # With fewer, importing pandas costs about as much time as it saves.
 
-_DELIMITERS = "\t;|,"  # The rarer a mark is in ordinary text, the earlier it wins a tie.
-_NO_DELIMITER = "\x1f"
+_DELIMITERS = "\t;|, "  # The rarer a mark is in ordinary text, the earlier it wins a tie.
+NO_DELIMITER = "\x1f"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
+_QUOTED = re.compile(r'"[^"]*"')
+_COMMENTS = re.compile(r"(?:#(?: .*)?\r?\n)*")
 _SAMPLE_LINES = 60
 _SMALLER = "Save a file with only the rows and columns that you need."
 
@@ -32,6 +34,7 @@ def read_delimited(data: bytes, file: str, encoding: str | None) -> Sheet:
         ("<html", "<!doctype", "<?xml", "<table", "%pdf")
     ):
         raise _not_text(file)
+    text = _COMMENTS.sub(lambda block: block[0].replace('"', "'"), text, count=1)  # These quote no cells.
     if declared := _SEP_LINE.match(text):
         delimiter, text = declared[1], text[declared.end() :]
     else:
@@ -56,6 +59,7 @@ def _split(text: str, delimiter: str, file: str) -> Sheet:
         ) from None
     if delimiter == " ":
         rows = [row[:-1] if row and not row[-1] else row for row in rows]
+        rows = [[" ".join(row[:2]), *row[2:]] if row[:1] == ["#"] else row for row in rows]
     lengths = np.fromiter(map(len, rows), np.intp, len(rows))
     width = int(lengths.max(initial=0))
     require_within(len(rows) * width, FILE_CELLS, f"cells in {file}", _SMALLER)
@@ -88,28 +92,15 @@ def _not_text(file: str) -> RegfuncsError:
 
 
 def _find_delimiter(text: str) -> str:
-    """The mark that leaves the most text in whole numbers, and then the most lines of one length."""
-    lines = list(islice(filter(str.strip, io.StringIO(text[:100_000], newline="")), _SAMPLE_LINES))
-    scores = {mark: _score(lines, mark) for mark in _DELIMITERS if any(mark in line for line in lines)}
-    best = max(scores, key=scores.__getitem__, default=_NO_DELIMITER)
-    numbers, even_lines = scores.get(best, (0, 0))
-    # One column with decimal or thousands commas has no comma in its header.
-    unsplit = _score(lines, _NO_DELIMITER)[0]
-    texts = [line for line in lines if not readings(name_key(line))]
-    if unsplit > numbers and texts and not any(best in line for line in texts):
-        return _NO_DELIMITER
-    spaced = _score(lines, " ")
-    if 2 * even_lines < len(lines) < 2 * spaced[1] and spaced[0] > max(numbers, unsplit):
-        return " "
-    return best
-
-
-def _score(lines: list[str], delimiter: str) -> tuple[int, int]:
-    rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in lines]
-    numbers = sum(len(cell.strip()) for row in rows for cell in row[:12] if _is_number(cell))
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    return numbers, max(widths.values(), default=0)
-
-
-def _is_number(cell: str) -> bool:
-    return "\t" not in cell and bool(readings(name_key(cell)))
+    """The mark that most pairs of lines agree on. Asked about all at once, the sniffer balks at any title."""
+    sample = re.sub(" +", " ", _QUOTED.sub("q", text[:100_000])).splitlines()
+    lines = [line.strip(" ") for line in sample if line.strip() and not COMMENT.match(line)][:_SAMPLE_LINES]
+    sniffer, votes = csv.Sniffer(), Counter[str]()
+    sniffer.preferred = list(_DELIMITERS)
+    for above, line in [*pairwise(lines), *product(lines[:1], lines[2:])]:
+        # Alone in its column, 1,5 or 14 Mar 2020 is one value, and so is New York.
+        is_value = is_number(line) and "\t" not in line and is_number(above) and not is_number(lines[0])
+        marks = _DELIMITERS if any(map(is_number, line.split())) else _DELIMITERS.strip(" ")
+        with suppress(csv.Error):
+            votes[sniffer.sniff(f"{above}\n{line}", marks).delimiter] += not is_value
+    return max(NO_DELIMITER + _DELIMITERS, key=votes.__getitem__)

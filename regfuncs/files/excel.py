@@ -4,12 +4,9 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, repeat
-from operator import is_not
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy as np
 import python_calamine as calamine
 
 from ..cells.names import listed, name_key
@@ -24,17 +21,17 @@ OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # An .xls, or an encrypted workbook of any 
 
 
 def read_sheets(path: Path, file: str, sheet: str | None) -> Iterator[Sheet]:
-    """The named sheet, or else each in turn, the hidden ones last. `file` names the file in messages."""
+    """Each sheet in turn, the named one first and the hidden ones last. `file` names the file in messages."""
     with _refusals(file), path.open("rb") as stream:
         archive = Archive(stream, file) if stream.read(4) == ZIP_SIGNATURE else None
         with _open(stream, path) as book:
             sheets = [one for one in book.sheets_metadata if one.typ == calamine.SheetTypeEnum.WorkSheet]
             sheets.sort(key=lambda one: one.visible != calamine.SheetVisibleEnum.Visible)
             names = [one.name for one in sheets]
-            for name in names if sheet is None else [_find_sheet(names, sheet, file)]:
+            for name in dict.fromkeys(names if sheet is None else [_find_sheet(names, sheet, file), *names]):
                 marks = archive.marks(name) if archive else SheetMarks()
                 found = book.get_sheet_by_name(name, load_merged_cells=False)
-                yield _sheet(name, _cells(found, marks))
+                yield Sheet.of(name, _cells(found, marks))
 
 
 def _open(stream: BinaryIO, path: Path) -> calamine.CalamineWorkbook:
@@ -100,13 +97,8 @@ def _cells(found: calamine.CalamineSheet, marks: SheetMarks) -> list[list[Any]]:
         for row in rows:
             if calamine.CellError in map(type, row):
                 row[:] = [CellError(cell.value) if type(cell) is calamine.CellError else cell for cell in row]
-    for top, bottom, j in marks.merged:  # A label merged down several rows belongs to each.
+    for top, j, bottom in marks.merged:  # A label merged down several rows belongs to each.
         if top < len(rows) and j < width and isinstance(rows[top][j], str):
             for row in rows[top + 1 : bottom + 1]:
                 row[j] = rows[top][j]
     return rows
-
-
-def _sheet(name: str, rows: list[list[Any]]) -> Sheet:
-    filled = np.frombuffer(bytearray(map(is_not, chain.from_iterable(rows), repeat(None))), bool)
-    return Sheet(name, rows, filled.reshape(len(rows), len(rows[0]) if rows else 0))

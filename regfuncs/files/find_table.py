@@ -1,243 +1,233 @@
-"""Where the tables lie on a sheet, among titles, notes and unrelated cells."""
+"""Where the tables lie on a sheet, among titles, notes and other cells.
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+A table is found from its first row of numbers. Its header is looked for above that, and its end below.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
-from ..cells.labels import is_word
-from ..cells.missing import MARKERS
-from ..cells.values import CellError, is_blank
-from .addresses import address
-from .sheets import Sheet
+from ..cells.values import spelled
+from ..errors import quote
+from .row_kinds import COMMENT, SAMPLE_ROWS, Block, Row, is_number
+from .sheets import Sheet, Table
 
-_LOOKAHEAD = 20
-_ATTEMPTS = 500
-_REMARK = re.compile(
-    r"\s*(?:[*†©]|#\s|//|(?:sources?|notes?|quellen?|fuentes?)\b|[^\W\d][^:]*:(?:\s|$))", re.IGNORECASE
-)
-
-_SOURCE = re.compile(r"\s*(?:data )?(?:sources?|notes?|quellen?|fuentes?) ?:", re.IGNORECASE)
-_FIGURE = re.compile(r"^[^(\[]*\b\d")
-_UNIT = re.compile(r"[(\[].*[)\]]|in .*|.*/.*|.{0,3}")
-
-_BLANK, _NUMBER, _WORD, _OTHER = range(4)
+SEARCHED_ROWS = 2000  # Further down, another table is looked for only after an empty row.
+_MOST_BLOCKS = 200
 
 
-@dataclass(frozen=True)
-class Region:
-    """The rows and columns of a table. The first row is its header, if it has one."""
-
-    rows: np.ndarray
-    columns: list[int]
-
-    @property
-    def address(self) -> str:
-        return f"{address(self.rows[0], self.columns[0])}:{address(self.rows[-1], self.columns[-1])}"
-
-
-def find_tables(sheet: Sheet) -> Iterator[Region]:
-    """The sheet's tables in reading order. Blocks that share a header row and their rows are one table."""
-    free = sheet.filled.copy()
-    start, passed = 0, None
-    for _ in range(_ATTEMPTS):
-        top = _next_filled(free, start)
-        if top is None:
-            return
-        start = top
-        if _clear_spaces(sheet, free, top):
-            continue
-        seed, *beside = _column_groups(free, top)
-        below = _rows_below(free, top, seed, _LOOKAHEAD)
-        kinds = _kinds(sheet, [top, *below], seed)
-        numeric = _numeric_columns(kinds)
-        if not below or not _starts_table(sheet, [top, *below], seed, kinds, numeric):
-            passed = (top, seed) if (kinds[0] == _WORD).all() else None
-            free[top, seed] = False
-            continue
-        rows = _table_rows(sheet, free, top, seed, numeric)
-        columns = seed + [j for group in beside if _shares_rows(sheet, free, rows, group) for j in group]
-        # A row may be blank in the first block only.
-        rows = top + np.flatnonzero(free[top : rows[-1] + 1, columns].any(axis=1))
-        readings = [Region(rows, columns)]
-        if passed == (top - 1, seed):  # Either of two full rows of text may hold the names.
-            has_units = all(_UNIT.fullmatch(str(cell or "").strip()) for cell in _cells(sheet, top, seed))
-            readings.insert(0 if has_units else 1, Region(np.concatenate([[top - 1], rows]), columns))
-        yield from readings
-        free[top : rows[-1] + 1, columns] = False
-
-
-def holds_numbers(sheet: Sheet, rows: np.ndarray, columns: Sequence[int]) -> bool:
-    """Whether there is a number in the first few of these rows."""
-    return _NUMBER in _kinds(sheet, rows[:_LOOKAHEAD].tolist(), columns)
-
-
-def is_units_row(sheet: Sheet, region: Region) -> bool:
-    """Whether the row under the header has words, and no number, over the numeric columns."""
-    if len(region.rows) < 4 or len(region.columns) < 2:
-        return False
-    rows = region.rows[1:_LOOKAHEAD].tolist()
-    kinds = _kinds(sheet, rows, region.columns)
-    numeric = _numeric_columns(kinds)
-    words_only = _WORD in kinds[0, numeric] and _NUMBER not in kinds[0]
-    return words_only and not _is_mistyped(sheet, rows[0], region.columns, numeric)
-
-
-def _numeric_columns(kinds: np.ndarray) -> np.ndarray:
-    """Which columns hold numbers below the first row."""
-    return (kinds[1:] == _NUMBER).sum(axis=0) > (kinds[1:] == _WORD).sum(axis=0) / 2
-
-
-def _is_mistyped(sheet: Sheet, row: int, columns: Sequence[int], numeric: np.ndarray) -> bool:
-    """Whether a row's text in a numeric column is meant as a number, as `12O0` and `about 7` are."""
-    has_figure = any(_FIGURE.search(str(cell)) for cell in _cells(sheet, row, np.array(columns)[numeric]))
-    return has_figure and not _is_remark(sheet, row, columns)
-
-
-def _next_filled(free: np.ndarray, start: int) -> int | None:
-    rest = free[start:].ravel()
-    return start + int(rest.argmax()) // free.shape[1] if rest.size and rest[rest.argmax()] else None
-
-
-def _clear_spaces(sheet: Sheet, free: np.ndarray, row: int) -> bool:
-    """Count a row's cells of mere spaces as blank. Whether that leaves it empty."""
-    filled = np.flatnonzero(free[row])
-    free[row, filled] = [not is_blank(cell) for cell in _cells(sheet, row, filled)]
-    return not free[row].any()
-
-
-def _rows_below(free: np.ndarray, top: int, columns: Sequence[int] | slice, count: int) -> list[int]:
-    window = free[top + 1 : top + 1 + 10 * count, columns]
-    return (top + 1 + np.flatnonzero(window.any(axis=1))[:count]).tolist()
-
-
-def _column_groups(free: np.ndarray, top: int) -> list[list[int]]:
-    """Runs of columns that are filled in row `top` or in most rows below, if they have a cell in `top`."""
-    below = _rows_below(free, top, slice(None), _LOOKAHEAD)
-    # Names of groups of rows may stand under an empty corner, on the first row of each group only.
-    row_names = np.append(free[top, 1:], False) & free[below[:1]].any(axis=0)
-    used = np.flatnonzero(free[top] | row_names | (2 * free[below].sum(axis=0) > len(below)))
-    groups = np.split(used, np.flatnonzero(np.diff(used) > 1) + 1)
-    return [group.tolist() for group in groups if free[top, group].any()]
-
-
-def _kind(cell: Any) -> int:
-    if isinstance(cell, str):
-        return _text_kind(cell)
-    return _BLANK if cell is None else _OTHER if isinstance(cell, CellError) else _NUMBER
-
-
-@lru_cache(maxsize=4096)
-def _text_kind(text: str) -> int:
-    if is_blank(text):
-        return _BLANK
-    if text.strip().casefold() in MARKERS or text.startswith("#") and text.rstrip()[-1] in "!?A":
-        return _OTHER
-    return _WORD if is_word(text) else _NUMBER
-
-
-def _kinds(sheet: Sheet, rows: Sequence[int], columns: Sequence[int]) -> np.ndarray:
-    return np.array([list(map(_kind, _cells(sheet, i, columns))) for i in rows])
-
-
-def _cells(sheet: Sheet, row: int, columns: Iterable[int]) -> list[Any]:
-    cells = sheet.rows[row]  # Fetched once, as a long text file splits the line each time.
-    return [cells[j] for j in columns]
-
-
-def _is_header(kinds: np.ndarray, numeric: np.ndarray) -> bool:
-    """Whether a row has words, and no number, over most of the numeric columns."""
-    over = kinds[numeric]
-    return 2 * (over == _WORD).sum() > len(over) and _NUMBER not in over and _is_full(kinds)
-
-
-def _is_full(kinds: np.ndarray) -> bool:
-    return bool(2 * (kinds != _BLANK).sum() > len(kinds))
-
-
-def _is_remark(sheet: Sheet, row: int, columns: Sequence[int]) -> bool:
-    first = next((cell for cell in _cells(sheet, row, columns) if not is_blank(cell)), None)
-    return isinstance(first, str) and bool(_REMARK.match(first))
-
-
-def _starts_table(
-    sheet: Sheet, rows: Sequence[int], columns: Sequence[int], kinds: np.ndarray, numeric: np.ndarray
-) -> bool:
-    """Whether the first of `rows` is a header or data, rather than a title or remark above a table."""
-    top, second = kinds[:2]
-    mistyped = _is_mistyped(sheet, rows[1], columns, numeric)
-    if _is_header(second, numeric) and not (mistyped and _is_header(top, numeric)):
-        return False
-    if not _is_full(top):
-        # The corner above a column of row names is often empty.
-        return len(top) == 2 and top[0] == _BLANK and _NUMBER in second
-    header_ahead = any(_is_header(row, numeric) for row in kinds[1:])
-    if _is_header(top, numeric):
-        # A title with a comma in it is followed by more lines of text, where a header has data.
-        return bool((second[numeric] != _WORD).all() and _is_full(second)) or not header_ahead or mistyped
-    return not (header_ahead and (numeric.sum() > 1 or _is_remark(sheet, rows[0], columns)))
-
-
-def _table_rows(
-    sheet: Sheet, free: np.ndarray, top: int, columns: list[int], numeric: np.ndarray
-) -> np.ndarray:
-    """The rows that are not blank, down to the last of data before any other table's header."""
-    rows = top + np.flatnonzero(free[top:, columns].any(axis=1))
-    after_gap = (np.flatnonzero(np.diff(rows) > 1) + 1).tolist()
-    header = _cells(sheet, top, columns)
-    end = len(rows)
-    for k in after_gap:
-        if k > 1 and _starts_other_table(sheet, rows[k : k + 4].tolist(), columns, numeric, header):
-            end = k
+def find_tables(sheet: Sheet) -> Iterator[Table]:
+    """The sheet's tables of numbers from the top down, and then any of words alone."""
+    free = sheet.filled.copy()  # The cells that are not yet accounted for.
+    untried = free.copy()
+    for _ in range(_MOST_BLOCKS):
+        seed = next(
+            (i for i in filled_rows(untried)[:SEARCHED_ROWS] if _has_number(sheet, i, untried[i])), None
+        )
+        if seed is None:
             break
-    starts = [0, *(k for k in after_gap if 1 < k < end)]
-    while len(starts) > 1 and not any(_is_data(sheet, i, columns, numeric) for i in rows[starts[-1] : end]):
-        end = starts.pop()
-    while end > 2 and _is_footnote(sheet, int(rows[end - 1]), columns, numeric):
+        block = _block_at(sheet, untried, seed)
+        if block[seed].starts_data:
+            table = _table_at(block, free, seed)
+            yield table
+            free[: table.rows[-1] + 1, table.columns] = False
+            untried &= free
+        untried[: seed + 1, block.columns] = False
+    widths = free.sum(axis=1)
+    rows = np.flatnonzero(widths)
+    rows = rows[np.logical_or.accumulate(2 * widths[rows] > widths.max(initial=0))]  # Titles are narrower.
+    if len(rows) > 1:
+        yield Table(sheet, rows, filled_rows(free[rows].T).tolist(), has_numbers=False)
+
+
+def first_data_row(table: Table) -> int:
+    """The position of the first row under the names that is no further header, such as one of units."""
+    block = Block(table.sheet, table.columns, table.rows[1:])
+    rows = [block[i] for i in table.rows[: 2 * SAMPLE_ROWS]]
+    start = next((k for k in range(1, len(rows)) if rows[k].starts_data), 1)
+    in_data = {word for row in rows[start:] for word in row.odd_words}
+    for k in range(start - 1, 0, -1):
+        words = set(rows[k].odd_words)
+        could_be_data = rows[k].is_labelled and len(words) == 1 and not rows[k].is_units  # Ayr, closed
+        is_header = words and not rows[k].numbers and words.isdisjoint(in_data) and not could_be_data
+        if COMMENT.match(rows[k].label) or (is_header and len(table.columns) > 1):
+            return k + 1
+    return 1
+
+
+def filled_rows(cells: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(cells.any(axis=1))
+
+
+def _runs(mask: np.ndarray) -> list[list[int]]:
+    """The groups of adjoining positions at which `mask` is true."""
+    used = np.flatnonzero(mask)
+    return [run.tolist() for run in np.split(used, _after_gaps(used))]
+
+
+def _after_gaps(positions: np.ndarray) -> np.ndarray:
+    return np.flatnonzero(np.diff(positions) > 1) + 1
+
+
+def _has_number(sheet: Sheet, row: int, where: np.ndarray) -> bool:
+    cells = sheet.rows[row]
+    return any(map(is_number, compress(cells, where))) and not COMMENT.match(spelled(cells[0]))
+
+
+def _may_be_prose(sheet: Sheet, row: int) -> bool:
+    """Whether a row's cells could be a sentence that the delimiter has split."""
+    return sheet.delimiter == " " or bool(COMMENT.match(spelled(sheet.rows[row][0])))
+
+
+def _block_at(sheet: Sheet, free: np.ndarray, seed: int) -> Block:
+    """The adjoining columns around the first number in the row `seed`."""
+    sample = seed + filled_rows(free[seed : seed + 2 * SAMPLE_ROWS])
+    ends = (k for k in _after_gaps(sample) if not _has_number(sheet, sample[k], free[sample[k]]))
+    sample = sample[: next(ends, None)]
+    used = free[seed] | (2 * free[sample].sum(axis=0) > len(sample))
+    if seed and not _may_be_prose(sheet, seed - 1):
+        used |= sheet.filled[seed - 1]
+    first = next(j for j in np.flatnonzero(free[seed]).tolist() if is_number(sheet.rows[seed][j]))
+    return Block(sheet, next(run for run in _runs(used) if first in run), sample)
+
+
+def _table_at(block: Block, free: np.ndarray, seed: int) -> Table:
+    """The table whose first row that is surely data is `seed`."""
+    rows = filled_rows(free[:, block.columns])
+    first = top = int(np.searchsorted(rows, seed))
+    if headings := _headings(block, rows, first):
+        top = int(np.searchsorted(rows, min(headings)))
+    while not headings and top and rows[top - 1] == rows[top] - 1 and _is_like_data(block, rows[top - 1]):
+        top -= 1
+    table = _above_next_table(
+        Table(block.sheet, rows[top:], block.columns, headings), block, free, first - top
+    )
+    return _without_footnotes(_with_blocks_beside(table, block, free))
+
+
+def _is_like_data(block: Block, row: int) -> bool:
+    return block[row].is_full and not block[row].is_remark and not block[row].has_sentence
+
+
+def _headings(block: Block, rows: np.ndarray, first: int) -> list[int]:
+    """The rows that could name the columns of the data at `first`, the likeliest first."""
+    data = rows[first : first + 3]
+    found = [data[0]] if len(data) > 1 and block[data[0]].is_years_over(block[data[1]]) else []
+    spacing, has_words = min(np.diff(data), default=1), bool(found)
+    # The last two lines of a comment may hold the names and their units.
+    top_comment = first - 2 if _may_be_prose(block.sheet, rows[first - 1]) else first
+    for k in reversed(range(first)):
+        row = block[rows[k]]
+        is_comment = COMMENT.match(row.label)
+        if (has_words and rows[k + 1] - rows[k] > spacing) or (is_comment and k < top_comment):
+            break
+        # Prose falls into cells too, but seldom into as many as the data. R leaves out the first name.
+        fits = block.sheet.filled[rows[k]].sum() == len(row.filled) >= len(block.columns) - (not is_comment)
+        if row.is_names and (fits or not _may_be_prose(block.sheet, rows[k])):
+            found.insert(0, rows[k])
+        has_words |= row.is_full and bool(row.odd_words)
+    if len(block.columns) <= 2 and len(found) == 2:
+        found.reverse()  # In so narrow a table, a title fills a row as well as the header does.
+    return sorted(found, key=lambda i: (i > min(found) and block[i].is_units, -len(set(block[i].filled))))
+
+
+def _above_next_table(table: Table, block: Block, free: np.ndarray, first: int) -> Table:
+    """The table down to any other header, with a doubt if that could be a row of this table."""
+    sheet, rows, gaps = table.sheet, table.rows, _after_gaps(table.rows)
+    near_gaps = set((gaps[:SEARCHED_ROWS, None] + np.arange(4)).ravel().tolist())
+    for k in sorted(near_gaps.union(range(SEARCHED_ROWS)).intersection(range(first + 1, len(rows) - 1))):
+        if not _is_header(block, free, rows[k], rows[k + 1], could_be_years=k in near_gaps):
+            continue
+        row = block[rows[k]]
+        gap = max(gaps[gaps <= k], default=0)
+        is_titled = first < gap < k and not any(block[i].is_data for i in rows[gap:k])
+        is_wider = sheet.filled[rows[k : k + 2]].sum(axis=1).min() > sheet.filled[rows[:k]].sum(axis=1).max()
+        is_repeat = row.texts == block[rows[0]].texts
+        has_names = len(set(row.odd_words)) > 1 or not table.headings
+        is_like_a_row = k > first + 1 and row.is_labelled and len(row.odd_words) < 3  # Ann, absent, ill
+        has_new_names = has_names and not is_repeat and not (table.headings and is_like_a_row)
+        if is_titled or is_wider or (gap == k and has_new_names):
+            return replace(table, rows=rows[: gap if is_titled else k])
+        if gap == k or has_names or is_repeat:
+            upper, lower = (sheet.option(part, table.columns) for part in (rows[:k], rows[k:]))
+            doubt = f"Another table may start at {sheet.span(rows[k], rows[k])}. Give {upper} for the first, "
+            return replace(table, rows=rows[:k], doubt=f"{doubt}or {lower}. If it is no header, delete it.")
+    return table
+
+
+def _is_header(block: Block, free: np.ndarray, row: int, below: int, *, could_be_years: bool) -> bool:
+    """Whether a row in the block could name the columns of the row `below`."""
+    sheet = block.sheet
+    if any(map(is_number, map(sheet.rows[row].__getitem__, block.columns))):
+        return could_be_years and block[row].is_years_over(block[below])
+    if not _has_number(sheet, below, free[below]):
+        return False
+    other = _block_at(sheet, free, below)
+    return other[row].is_names and not set(other.columns).isdisjoint(block.columns)
+
+
+def _with_blocks_beside(table: Table, block: Block, free: np.ndarray) -> Table:
+    """The table with all of its columns, which empty ones may part."""
+    top, last = table.rows[0], table.rows[-1]
+    counts = free[table.rows].sum(axis=0)
+    used = free[top] | (2 * counts > len(table.rows))
+    used[block.columns] |= counts[block.columns] > 0
+    columns, bottom = [], last
+    for run in _runs(used):
+        filled = np.append(free[top:, run].any(axis=1), False)
+        end = last + int(filled[last - top + 1 :].argmin())
+        has_number = _has_number(table.sheet, top, np.isin(np.arange(len(used)), run))
+        starts_alike = filled[0] and has_number == bool(block[top].numbers)
+        has_same_rows = end == last and filled[table.rows - top].mean() >= 0.8
+        is_another_sample = len(run) == sum(block.numeric) == 1 and filled[: end - top + 1].sum() > 2
+        if not set(run).isdisjoint(block.columns):
+            columns += run
+        elif starts_alike and (has_same_rows or is_another_sample):
+            columns, bottom = columns + run, max(bottom, end)
+    return replace(table, rows=top + filled_rows(free[top : bottom + 1, columns]), columns=columns)
+
+
+def _without_footnotes(table: Table) -> Table:
+    """The table down to its last row of data, with a doubt if that row could as well be a note."""
+    sheet, rows = table.sheet, table.rows
+    block = Block(sheet, table.columns, rows[bool(table.headings) :])
+    gaps = [k for k in _after_gaps(rows).tolist() if k > 1]
+    while gaps and not any(_has_figures(block, i) for i in rows[gaps[-1] :]):
+        rows = rows[: gaps.pop()]
+    while len(rows) > 2 and _is_footnote(block, rows):
+        rows = rows[:-1]
+    end = len(rows)
+    while end > 2 and block[rows[end - 1]].odd_words and not block[rows[end - 1]].numbers:
         end -= 1
-    return rows[:end]
+    if gaps and all(_is_labelled_figure(block[i]) for i in rows[gaps[-1] :]):
+        end = min(end, gaps[-1])
+    if end == len(rows) or table.doubt:
+        return replace(table, rows=rows)
+    where = f"{quote(block[rows[end]].label, 24)} in {sheet.span(rows[end], rows[end])}"
+    without, within = (sheet.option(part, table.columns) for part in (rows[:end], rows))
+    doubt = f"{where} could be data or a note. Give {without} to stop before it, or {within} to keep it."
+    return replace(table, rows=rows, doubt=doubt)
 
 
-def _starts_other_table(
-    sheet: Sheet, rows: list[int], columns: list[int], numeric: np.ndarray, header: list[Any]
-) -> bool:
-    """Whether a new header comes, perhaps under a title, before any more data."""
-    for i in rows:
-        kinds = _kinds(sheet, [i], columns)[0]
-        if _NUMBER in kinds[numeric]:
-            return False
-        if _is_header(kinds, numeric) and len(columns) > 1:
-            return _cells(sheet, i, columns) != header
-    return False
+def _has_figures(block: Block, index: int) -> bool:
+    row = block[index]
+    is_text = row.is_remark or row.has_sentence or _may_be_prose(block.sheet, index)
+    return row.is_data or (bool(row.numbers) and row.is_full and not is_text)
 
 
-def _is_data(sheet: Sheet, row: int, columns: list[int], numeric: np.ndarray) -> bool:
-    kinds = _kinds(sheet, [row], columns)[0]
-    numbers, words = (kinds[numeric] == _NUMBER).sum(), (kinds[numeric] == _WORD).sum()
-    return (_is_full(kinds) or numbers > 1) and numbers >= words and not _is_remark(sheet, row, columns)
+def _is_labelled_figure(row: Row) -> bool:
+    """Such as `Slope, 2.1`."""
+    return not row.is_data or (row.is_labelled and len(row.numbers) < 2 and not row.is_full)
 
 
-def _is_footnote(sheet: Sheet, row: int, columns: list[int], numeric: np.ndarray) -> bool:
-    """Whether a row straight under the data is a remark, or nothing but text."""
-    above, kinds = _kinds(sheet, [row - 1, row], columns)
-    first = str(sheet.rows[row][columns[0]])
-    if not kinds.any() or _SOURCE.match(first):
-        return True
-    if _NUMBER in kinds or _OTHER in kinds:
-        # "Rocky: The Return, 7.1" has its numbers where the row above has.
-        return _is_remark(sheet, row, columns) and ((above != kinds).any() or first.endswith(":"))
-    is_alone = len(columns) > 1 and not kinds[1:].any() and numeric[0] and not first[:1].isdigit()
-    return kinds[0] == _WORD and (is_alone or len(first.split()) > 2 or _is_remark(sheet, row, columns))
-
-
-def _shares_rows(sheet: Sheet, free: np.ndarray, rows: np.ndarray, group: list[int]) -> bool:
-    """Whether a block beyond an empty column is more of the same table."""
-    top, last = rows[0], rows[-1]
-    filled = free[top : last + 2, group].sum(axis=1) > 0
-    runs_on = len(filled) > last - top + 1 and filled[-1]
-    first, second = _kinds(sheet, rows[:2].tolist(), group)
-    headed = (first == _WORD).all() or (first == second).all() and _NUMBER in first
-    return bool(headed and not runs_on and filled[rows - top].mean() >= 0.8)
+def _is_footnote(block: Block, rows: np.ndarray) -> bool:
+    """Whether the last row is a remark, or has no numbers and more text than a row's name would be."""
+    row = block[rows[-1]]
+    if row.is_remark or row.numbers or not row.filled:
+        return row.is_remark or not row.filled
+    longest = max(len(block[i].label.split()) for i in rows[:-1][:SAMPLE_ROWS])
+    is_no_name = bool(row.odd_words) or row.label[0] in "*†©" or len(row.label.split()) > longest + 2
+    is_alone = row.filled == row.texts[:1] != row.texts
+    return row.has_sentence or (is_alone and is_no_name)

@@ -1,4 +1,4 @@
-"""Long text files, read without making a Python string of every cell."""
+"""Long text files, read without making a Python string of every cell, which takes three times as long."""
 
 import csv
 import io
@@ -31,23 +31,29 @@ class Lines(Sequence[list[str]]):
         cells = next(csv.reader([line], delimiter=self._delimiter))
         return cells + [""] * (self._width - len(cells))
 
-    def surveys(self, rows: np.ndarray, columns: list[int], conventions: Conventions) -> dict[int, Contents]:
-        """A survey of each column. Where pandas finds only numbers, and they have one reading, they stand."""
-        sample = list(map(self.__getitem__, rows[:_SAMPLE_ROWS]))
-        found = {j: sort_cells([row[j] for row in sample], conventions) for j in columns}
+    def contents(self, rows: np.ndarray, columns: list[int], conventions: Conventions) -> dict[int, Contents]:
+        """Each column's cells by kind. Where pandas finds only numbers, and they have one reading, they stand."""
+
+        def sample(rows: np.ndarray, j: int) -> Contents:
+            return sort_cells([self[i][j] for i in rows[:_SAMPLE_ROWS]], conventions)
+
+        tops = list(zip(*map(self.__getitem__, rows[:_SAMPLE_ROWS]), strict=True))
+        found = {j: sort_cells(tops[j], conventions) for j in columns}
         marks = conventions.given & {".", ","} or {one for j in columns for one in found[j].evidence}
         mark = "," if "," in marks and "." not in marks and self._delimiter != "," else "."
         is_certain = marks & {".", ","} == {mark} or ("," not in marks and conventions.point_is_usual)
         numeric = [j for j in columns if is_certain and not found[j].holds_words()]
-        parsed = self._parse(rows, numeric, decimal=mark, na_values=_COMMON_GAPS)
-        surveys = {
-            j: Contents((), values.astype(float), found[j].evidence)
-            for j, values in parsed.items()
+        result = {
+            # The reader must learn which markers these gaps were, as they are then gaps among words too.
+            j: Contents(
+                (), values.astype(float), found[j].evidence, kinds=sample(rows[np.isnan(values)], j).kinds
+            )
+            for j, values in self._parse(rows, numeric, decimal=mark, na_values=_COMMON_GAPS).items()
             if values.dtype.kind in "if" and not np.isinf(values).any()
         }
-        texts = self._parse(rows, [j for j in columns if j not in surveys], dtype=object, na_filter=False)
-        surveys |= {j: sort_cells(cells.tolist(), conventions) for j, cells in texts.items()}
-        return {position: surveys[j] for position, j in enumerate(columns)}
+        texts = self._parse(rows, [j for j in columns if j not in result], dtype=object, na_filter=False)
+        result |= {j: sort_cells(cells.tolist(), conventions) for j, cells in texts.items()}
+        return {position: result[j] for position, j in enumerate(columns)}
 
     def _parse(self, rows: np.ndarray, columns: list[int], **options: Any) -> dict[int, np.ndarray]:
         import pandas as pd

@@ -6,26 +6,18 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
-
-import numpy as np
 
 from ..cells.columns import Frame
 from ..cells.missing import UNDECLARED, MissingCodes
-from ..cells.names import distinct_names, name_key
 from ..cells.text import Conventions
 from ..cells.totals import without_totals
-from ..cells.values import spelled
 from ..errors import RegfuncsError, quote
 from ..limits import UNPACKED_BYTES, require_within
-from .addresses import parse_block
+from .choose import Wanted, choose
+from .delimited import NO_DELIMITER, read_delimited
 from .excel import OLE_SIGNATURE, ZIP_SIGNATURE, damaged, read_sheets
-from .find_table import Region, find_tables, holds_numbers
-from .regions import header_cells, read_region
-from .sheets import Sheet
-
-# Column names that the table must hold, or a test of its list of names.
-Wanted: TypeAlias = Sequence[str] | Callable[[list[str]], bool]
+from .regions import read_region
+from .sheets import Sheet, Table
 
 _CURES = {
     ".": "Use --decimal to say whether . or , is the decimal mark.",
@@ -43,7 +35,8 @@ class FileTable:
 def read_table(
     path: str | os.PathLike[str],
     *,
-    wanted: Wanted = (),
+    wanted: Sequence[str] = (),
+    suits: Callable[[list[str]], bool] | None = None,
     sheet: str | None = None,
     block: str | None = None,
     encoding: str | None = None,
@@ -56,31 +49,25 @@ def read_table(
 ) -> FileTable:
     """Read the first table in a file that holds the `wanted` columns, or else the one that comes closest.
 
-    `sheet` and `block` (such as "A3:E53") narrow the search. `decimal` is "." or ",", and `date_order`
-    "dmy" or "mdy"; without them, text that could be read either way is a fault of its column. Columns
-    with no header row are named by their letters.
+    `suits` tests a table's names more exactly. The other arguments are the command's options.
     """
-    if decimal not in (None, ".", ",") or date_order not in (None, "dmy", "mdy"):
-        raise RegfuncsError("--decimal must be . or , and --dates must be dmy or mdy.")
-    path = Path(path)
+    path, named = Path(path), Wanted(wanted, suits)
     file = quote(path.name, 80)
     try:
         with _collector_paused(), closing(_sheets(path, file, sheet, encoding)) as sheets:
-            found = _choose(sheets, wanted, block)
-            if found is None:
+            table = choose(sheets, named, block, only_first=sheet is not None)
+            if table is None:
                 raise RegfuncsError(f"{file} has no table of data{f' in {block}' if block else ''}.")
-            chosen, region = found
             conventions = Conventions(
                 given=frozenset(filter(None, (decimal, date_order))),
-                point_is_usual=chosen.delimiter in (",", " ", "\x1f"),
-                comma_groups=chosen.delimiter == ",",
+                point_is_usual=table.sheet.delimiter in (",", " ", NO_DELIMITER),
+                comma_groups=table.sheet.delimiter == ",",
                 cures=_CURES,
                 missing=missing,
             )
-            named = _share_held(wanted, header_cells(chosen, region)) > _share_held(wanted, [])
-            frame = read_region(chosen, region, conventions, labels, named=named, exact=bool(block))
-            table = FileTable(frame, chosen.name, region.address)
-            return _without_totals(table, ragged) if totals else table
+            frame = read_region(table, conventions, labels, exact=bool(block))
+            frame = _without_totals(frame, table, ragged) if totals else frame
+            return FileTable(frame, table.sheet.name, table.address)
     except FileNotFoundError:
         raise RegfuncsError(f"There is no file {quote(path, 120)}. Check its name and folder.") from None
     except OSError as error:
@@ -93,13 +80,13 @@ def read_table(
         raise RegfuncsError(f"There is not enough memory for {file}. Use a smaller file.", "#NUM!") from None
 
 
-def _without_totals(table: FileTable, ragged: bool) -> FileTable:
+def _without_totals(frame: Frame, table: Table, ragged: bool) -> Frame:
     def hint(row: int) -> str:
-        return f" with --range {table.address.rstrip('0123456789')}{table.frame.row_number(row) - 1}"
+        return (
+            f" with {table.sheet.option(table.rows[table.rows < frame.row_number(row) - 1], table.columns)}"
+        )
 
-    return replace(
-        table, frame=replace(without_totals(table.frame, ragged=ragged, hint=hint), totals_checked=True)
-    )
+    return replace(without_totals(frame, ragged=ragged, hint=hint), totals_checked=True)
 
 
 @contextmanager
@@ -125,39 +112,4 @@ def _sheets(path: Path, file: str, sheet: str | None, encoding: str | None) -> G
     elif sheet is not None:
         raise RegfuncsError(f"{file} is a text file, which has no sheets. Leave out --sheet.")
     else:
-        from .delimited import read_delimited
-
         yield read_delimited(path.read_bytes(), file, encoding)
-
-
-def _choose(sheets: Iterator[Sheet], wanted: Wanted, block: str | None) -> tuple[Sheet, Region] | None:
-    """The first table of numbers that holds the wanted names, or else the closest to that."""
-    best, best_score = None, (-1.0, False)
-    for sheet in sheets:
-        regions = list(_given_block(sheet, block) if block else find_tables(sheet))
-        largest = max((len(region.rows) for region in regions), default=0)
-        # A few lines of settings may look like a table, so those much smaller than another come last.
-        for region in sorted(regions, key=lambda region: len(region.rows) < min(largest / 2, 8)):
-            has_numbers = holds_numbers(sheet, region.rows[1:], region.columns)
-            score = _share_held(wanted, header_cells(sheet, region)), has_numbers
-            if score > best_score:
-                best, best_score = (sheet, region), score
-            if score == (1, True):
-                return best
-    return best
-
-
-def _given_block(sheet: Sheet, block: str) -> Iterator[Region]:
-    rows, columns = parse_block(block, *sheet.filled.shape)
-    filled = sheet.filled[rows.start : rows.stop, columns.start : columns.stop]
-    if filled.any():
-        used_columns = columns.start + np.flatnonzero(filled.any(axis=0))
-        yield Region(rows.start + np.flatnonzero(filled.any(axis=1)), used_columns.tolist())
-
-
-def _share_held(wanted: Wanted, header: Sequence[Any]) -> float:
-    names = distinct_names([spelled(cell) for cell in header])
-    if callable(wanted):
-        return float(bool(wanted(names)))
-    keys = set(map(name_key, names))
-    return sum(name_key(name) in keys for name in wanted) / len(wanted) if wanted else 1.0

@@ -1,89 +1,113 @@
-"""A table that was found on a sheet becomes a frame."""
+"""A table that was found on a sheet becomes a frame, with notes on all that it leaves out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
+from xlsxwriter.utility import xl_col_to_name
 
 from ..cells.columns import Column, Frame
 from ..cells.labels import SAMPLE_ROWS, decide_labels
+from ..cells.names import distinct_names
 from ..cells.parsing import assemble, read_columns
 from ..cells.text import Conventions
-from ..cells.values import Rows, spelled
-from ..errors import RegfuncsError
-from .addresses import address, column_letters
-from .find_table import Region, holds_numbers, is_units_row
+from ..cells.values import spelled
+from ..errors import RegfuncsError, quote
+from .find_table import filled_rows, first_data_row
 from .long_text import Lines
-from .sheets import Sheet
+from .sheets import Sheet, Table
+
+_CORNER = re.compile(r"(?:.* (?:name|code))?", re.IGNORECASE)  # Says nothing of the years beside it.
 
 
-def read_region(
-    sheet: Sheet, region: Region, conventions: Conventions, labels: bool | None, *, named: bool, exact: bool
-) -> Frame:
-    """Read a region, which is `exact` if the user gave it.
-
-    `named` says that the user has called a column by a cell of the first row, which is then the header.
-    """
-    top, columns = int(region.rows[0]), region.columns
-    header = header_cells(sheet, region)
+def read_region(table: Table, conventions: Conventions, labels: bool | None, *, exact: bool) -> Frame:
+    """Read a table, which is `exact` if the user gave its block."""
+    sheet, columns = table.sheet, table.columns
     if labels is None:
-        labels = named or _has_labels([header, *_cells(sheet, region.rows[1 : SAMPLE_ROWS + 1], columns)])
-    notes = [] if exact else _check_lines(sheet, region)
-    rows = region.rows[int(labels) :]
-    if labels and is_units_row(sheet, region):
-        notes.append(f"Row {rows[0] + 1} was left out as a second row of the header.")
-        rows = rows[1:]
+        top = _cells(sheet, table.rows[: SAMPLE_ROWS + 1], columns)
+        verdict = None if table.headings else decide_labels({"the file": top}, "Give --labels or --no-labels")
+        labels = verdict is None or verdict.labelled or bool(verdict.doubt)
+    start = first_data_row(table) if labels else 0
+    rows = table.rows[start:]
+    notes = [] if exact else _check_lines(table, rows) + _left_out(table)
+    if start > 1:
+        notes.append(f"Left out {sheet.span(table.rows[1], table.rows[start - 1])}, as more of the header.")
     if len(columns) == 1 and len(rows):  # In a lone column an empty row is a missing value.
         rows = np.arange(rows[0], rows[-1] + 1)
-    letters = [column_letters(j) for j in columns]
+    names = letters = list(map(xl_col_to_name, columns))
     if labels:
-        names = [spelled(cell) or f"Column {letter}" for cell, letter in zip(header, letters, strict=True)]
+        names = [name or f"Column {letter}" for name, letter in zip(header(table), letters, strict=True)]
     else:
-        names = letters
         notes.append(f"There is no header row, so the columns are called {letters[0]} to {letters[-1]}.")
 
     def place(i: int, j: int) -> str:
-        return f"cell {address(rows[i], columns[j])}"
+        return f"cell {sheet.address([rows[i]], [columns[j]])}"
 
     if isinstance(sheet.rows, Lines) and len(rows):
         numbers = np.empty((len(rows), len(columns)), order="F")
-        frame = assemble(numbers, sheet.rows.surveys(rows, columns, conventions), names, place, conventions)
+        frame = assemble(numbers, sheet.rows.contents(rows, columns, conventions), names, place, conventions)
     else:
         frame = read_columns(_cells(sheet, rows, columns), names, place, conventions)
-    frame = replace(frame, labelled=True, first_row=top + 1 + labels, row_numbers=rows + 1)
-    if labels and not exact and any(map(spelled, header)):
-        strays = [j for j, cell in enumerate(header) if not spelled(cell) and _is_stray(frame.columns[j], j)]
+    frame = replace(frame, labelled=True, first_row=int(table.rows[0]) + 1 + labels, row_numbers=rows + 1)
+    if labels and not exact and len(columns) > 1:
+        strays = [j for j, name in enumerate(header(table)) if not name and _is_stray(frame.columns[j], j)]
         if strays:
             frame = frame.select(j for j in range(len(columns)) if j not in strays)
-            shown = ", ".join(letters[j] for j in strays[:10])
-            notes.append(f"Left out, as row numbers or stray cells with no header: column {shown}.")
-    if frame.height and not exact:
-        notes += _doubts(sheet, region, rows[frame.height - 1])
+            shown = ", ".join(sheet.address(rows, [columns[j]]) for j in strays[:5])
+            notes.append(f"Left out {shown}, as row numbers or stray cells with no header.")
     return replace(frame, notes=(*notes, *frame.notes))
 
 
-def header_cells(sheet: Sheet, region: Region) -> list[Any]:
-    cells = sheet.rows[region.rows[0]]
-    cells = ["", *cells] if _has_row_names(sheet, region) else cells
-    return [cells[j] for j in region.columns]
+def header(table: Table) -> list[str]:
+    """The names in the first row. Another row of the header fills its gaps and tells its repeats apart."""
+    sheet, top = table.sheet, table.rows[0]
+    cells = ["", *sheet.rows[top]] if _has_row_names(table) else sheet.rows[top]
+    names = [spelled(cells[j]) for j in table.columns]
+    if sheet.delimiter == " ":
+        names[0] = names[0].lstrip("# ")
+    if (
+        sheet.is_turned
+        and _CORNER.fullmatch(names[0])
+        and _is_year(sheet.rows[table.rows[-1]][table.columns[0]])
+    ):
+        names[0] = "Year"
+    more = table.rows[1 : first_data_row(table)]
+    if len(more) == 2 and sheet.filled[more[1]].sum() == 1:  # There pandas names its index, such as Date.
+        names[0] = spelled(sheet.rows[more[1]][table.columns[0]]) or names[0]
+    if len(set(names)) == len(names):
+        return names
+    others = [*more, top - 1] if top else more
+    longer = (_with_groups(names, [spelled(sheet.rows[i][j]) for j in table.columns]) for i in others)
+    return next((found for found in longer if distinct_names(found) == found), names)
 
 
-def _has_row_names(sheet: Sheet, region: Region) -> bool:
+def _with_groups(names: list[str], groups: list[str]) -> list[str]:
+    """Repeated names with those of their groups, each of which stands in its group's first column."""
+    joined, group = [], ""
+    for name, text in zip(names, groups, strict=True):
+        group = text or group
+        joined.append(f"{name} {group}".strip() if names.count(name) > 1 else name)
+    return joined
+
+
+def _is_year(cell: Any) -> bool:
+    return bool(re.fullmatch(r"(?:19|20)\d\d", spelled(cell)))
+
+
+def _has_row_names(table: Table) -> bool:
     """Whether the header is one field short, as R writes it over a first column of row names."""
-    if sheet.lengths is None or region.columns[0] != 0 or len(region.rows) < 3:
+    sheet, rows, width = table.sheet, table.rows[1:], len(table.columns)
+    if sheet.lengths is None or not sheet.lengths[table.rows[0]] + 1 == width > 2 or len(rows) < 2:
         return False
-    top, rows = region.rows[0], region.rows[1:]
-    width = sheet.lengths[top] + 1
-    if not (len(region.columns) == width > 2 and (sheet.lengths[rows] == width).all()):
-        return False
-    names = [sheet.rows[i][0] for i in rows[:SAMPLE_ROWS]]
-    if len(set(names)) < len(names):
-        return False
+    sample = [sheet.rows[i] for i in rows[:SAMPLE_ROWS]]
+    names = [row[0] for row in sample]
     # Where decimal commas have split the values, a first column of numbers is data like the rest.
-    has_points = any("." in cell for i in rows[:SAMPLE_ROWS] for cell in sheet.rows[i])
-    return not names[0][-1:].isdigit() or (names[0] == "1" and (has_points or sheet.delimiter != ","))
+    is_whole = sheet.delimiter != "," or any("." in cell for row in sample for cell in row)
+    are_names = not names[0][-1:].isdigit() or (names[0] == "1" and is_whole)
+    return are_names and len(set(names)) == len(names) and bool((sheet.lengths[rows] == width).all())
 
 
 def _cells(sheet: Sheet, rows: np.ndarray, columns: list[int]) -> list[Sequence[Any]]:
@@ -93,53 +117,48 @@ def _cells(sheet: Sheet, rows: np.ndarray, columns: list[int]) -> list[Sequence[
     return list(zip(*(map(itemgetter(j), picked) for j in columns), strict=True))
 
 
-def _has_labels(rows: Rows) -> bool:
-    verdict = decide_labels({"the file": rows}, "Give --labels or --no-labels")
-    return verdict.labelled or bool(verdict.doubt)  # In a file, a row that stands apart is a header.
-
-
-def _check_lines(sheet: Sheet, region: Region) -> list[str]:
+def _check_lines(table: Table, rows: np.ndarray) -> list[str]:
     """Refuse a line of a text file whose cells may have slipped into the wrong columns."""
+    sheet, top = table.sheet, table.rows[0]
     if sheet.lengths is None:
         return []
-    top, rows, end = region.rows[0], region.rows[1:], region.columns[-1] + 1
-    lengths = sheet.lengths[rows]
-    expected = sheet.lengths[top] + _has_row_names(sheet, region)
+    lengths, expected = sheet.lengths[rows], sheet.lengths[top] + _has_row_names(table)
     long = lengths > expected
-    if long.any():
-        # Cells beyond an empty column are unrelated to the table.
-        long &= sheet.filled[rows, min(expected, end)]
-    short = lengths < min(end, expected)
+    if long.any():  # Cells beyond an empty column are unrelated to the table.
+        long &= sheet.filled[rows, min(expected, table.columns[-1] + 1)]
+    short = lengths < min(table.columns[-1] + 1, expected)
     if len(wrong := np.flatnonzero(long | (short & (sheet.delimiter == " ")))):
         raise RegfuncsError(
             f"Row {rows[wrong[0]] + 1} of the file has {lengths[wrong[0]]} cells but row {top + 1} has "
-            f"{expected}. Put quotes around any value that holds {sheet.delimiter!r}, or give --range."
+            f"{expected}. Put quotes around any value that holds {sheet.delimiter!r}. If no value has moved, "
+            f"give {sheet.option(table.rows, table.columns)}."
         )
-    if short.any():
-        return [f"Row {rows[short.argmax()] + 1} of the file is short, so its last cells count as blank."]
-    return []
+    return [f"Row {i + 1} of the file is short, so its last cells count as blank." for i in rows[short][:1]]
 
 
-def _doubts(sheet: Sheet, region: Region, last_row: int) -> list[str]:
-    """Notes on where the table was taken to end, if numbers stand apart below it."""
-    rows, end = region.rows, region.rows[-1] + 1
-    below = end + np.flatnonzero(sheet.filled[end:, region.columns].any(axis=1))
-    if holds_numbers(sheet, below, region.columns):
-        return [
-            f"The table was taken to be {region.address}, without the numbers below. --range picks another."
-        ]
-    apart = rows[2:][np.diff(rows[1:]) > 1]
-    if len(apart) == 1 and last_row - 3 < apart[0] <= last_row:
-        return [f"Row {apart[0] + 1} follows an empty row, and was read as data. --range can leave it out."]
-    return []
+def _left_out(table: Table) -> list[str]:
+    sheet, top, end = table.sheet, table.rows[0], table.rows[-1] + 1
+    notes = []
+    for side, offset, cells in (("above", 0, sheet.filled[:top]), ("below", end, sheet.filled[end:])):
+        if len(rows := offset + filled_rows(cells)):
+            text = quote(next(filter(None, map(spelled, sheet.rows[rows[0]])), ""), 30)
+            notes.append(f"Left out {sheet.span(rows[0], rows[-1])}, {side} the table: {text}.")
+    others = np.setdiff1d(np.flatnonzero(sheet.filled[top:end].any(axis=0)), table.columns)
+    for columns in filter(len, np.split(others, np.searchsorted(others, table.columns))):
+        rows = top + filled_rows(sheet.filled[top:end, columns])
+        notes.append(f"Left out {sheet.address(rows, columns)}, beside the table.")
+    apart = table.rows[2:][np.diff(table.rows[1:]) > 1]
+    if len(apart) == 1 and apart[0] > end - 4:
+        notes.append(f"Read {sheet.span(apart[0], end - 1)} as data, though an empty line comes first.")
+    return notes
 
 
 def _is_stray(column: Column, position: int) -> bool:
     """Whether a column with no header is mostly empty, or is a row index as pandas and R write it."""
     values = column.values
-    if position == 0 and column.levels and not np.isnan(values[0]):
-        return False  # Names of rows, or of groups of rows.
+    if position == 0 and column.levels:
+        return bool(np.isnan(values[0]))  # Or else they are names of rows, or of groups of rows.
     if 2 * np.isnan(values).sum() > len(values) and not column.faults:
         return True
     counts_up = len(values) > 1 and (values % 1 == 0).all() and (np.diff(values) > 0).all()
-    return bool(position == 0 and column.levels is None and counts_up and values[0] < 1900)
+    return bool(position == 0 and counts_up and values[0] < 1900)

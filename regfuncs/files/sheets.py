@@ -1,10 +1,13 @@
-"""The cells of one sheet or text file, before any table is found in them."""
+"""The cells of one sheet or text file, and the place of a table among them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, repeat
+from operator import is_not
 from typing import Any
 
 import numpy as np
+from xlsxwriter.utility import xl_col_to_name, xl_range
 
 
 @dataclass(frozen=True)
@@ -14,3 +17,47 @@ class Sheet:
     filled: np.ndarray  # Which of those cells are not blank.
     delimiter: str | None = None
     lengths: np.ndarray | None = None  # The number of fields on each line of a text file.
+    is_turned: bool = False  # Whether `rows` are what the user sees as columns.
+
+    @classmethod
+    def of(cls, name: str | None, rows: Sequence[Sequence[Any]]) -> "Sheet":
+        """From a rectangle whose empty cells are None."""
+        filled = np.frombuffer(bytearray(map(is_not, chain.from_iterable(rows), repeat(None))), bool)
+        return cls(name, rows, filled.reshape(len(rows), len(rows[0]) if rows else 0))
+
+    def address(self, rows: Any, columns: Any) -> str:
+        """The block from the first to the last of these rows and columns, such as A3:E53."""
+        down, across = (columns, rows) if self.is_turned else (rows, columns)
+        return xl_range(down[0], across[0], down[-1], across[-1])
+
+    def option(self, rows: Any, columns: Any) -> str:
+        """What to add to a command so that it reads that block."""
+        return f"--range {self.address(rows, columns)}" + (f' --sheet "{self.name}"' if self.name else "")
+
+    def span(self, first: int, last: int) -> str:
+        """Rows as the user knows them: `row 3`, `rows 3 to 5`, or `column C` if the sheet is turned."""
+        noun = "column" if self.is_turned else "row"
+        start, end = (xl_col_to_name(i) if self.is_turned else i + 1 for i in (first, last))
+        return f"{noun} {start}" if first == last else f"{noun}s {start} to {end}"
+
+
+@dataclass(frozen=True)
+class Table:
+    sheet: Sheet
+    rows: np.ndarray  # Less the empty ones. The first holds the names, unless it is data.
+    columns: list[int]
+    headings: Sequence[int] = ()  # The rows that could hold the names, the likeliest first.
+    has_numbers: bool = True
+    doubt: str = ""  # A refusal, where the table could end in two places.
+
+    @property
+    def address(self) -> str:
+        return self.sheet.address(self.rows, self.columns)
+
+    @property
+    def likeliest_header(self) -> int:
+        return (self.headings or self.rows)[0]
+
+    def under(self, heading: int) -> "Table":
+        """The table with its names in this row."""
+        return replace(self, rows=self.rows[self.rows >= heading])

@@ -115,7 +115,7 @@ def test_the_first_sheet_that_holds_the_columns_is_used_and_named(run, model):
         pd.DataFrame(np.eye(12)[:, :2], columns=["a", "b"]).to_excel(book, sheet_name="Other", index=False)
         pd.DataFrame(DIAMONDS[1:], columns=DIAMONDS[0]).to_excel(book, sheet_name="Stones", index=False)
     assert 'sheet "Stones", A1:C12' in run("regress book.xlsx", *model).out
-    assert "no column" in run("regress book.xlsx --sheet Other", *model).refusal
+    assert '--sheet "Stones"' in run("regress book.xlsx --sheet Other", *model).refusal
 
 
 def test_the_options_for_reading_reach_the_file(run):

@@ -101,6 +101,30 @@ def test_predict_takes_typed_rows_or_a_file_with_its_columns_in_any_order(run):
         assert [row[0] for row in rows] == pytest.approx([54.81049962482859, 42.746177132655426])
 
 
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (["north,2024-01-11"], [20]),
+        (['"Ayr, South", 11 Jan 2024; North,2024-01-02'], [120, 2]),
+        (["north,01/02/2024", "--dates", "dmy"], [62]),
+        (["north,01/02/2024", "--dates", "mdy"], [2]),
+    ],
+)
+def test_predict_takes_typed_categories_and_dates(run, typed, expected):
+    shops = {"north": 0, '"Ayr, South"': 100}
+    lines = [
+        f"{shop},2024-01-0{day},{base + 2 * (day - 1)}" for shop, base in shops.items() for day in (1, 2, 4)
+    ]
+    Path("shops.csv").write_text("\n".join(["Shop,Day,y", *lines]))
+    _, *rows = cells(run("predict shops.csv --y y --json --new-x", *typed))
+    assert [row[0] for row in rows[: len(expected)]] == pytest.approx(expected)
+
+
+def test_new_rows_that_are_neither_cells_nor_a_file_are_refused_by_name(run):
+    assert "no file" in run("predict diamonds.csv --y Price --new-x absent.csv").refusal
+    assert '"5x"' in run("predict diamonds.csv --y Price --new-x 7,5x").refusal
+
+
 def test_the_file_of_new_rows_keeps_its_notes_and_is_never_written_over(run):
     pd.DataFrame({"Name": ["a", "b", "Total"], "Color": [7, 3, 10], "Quality": [5, 7, 12]}).to_excel(
         "new.xlsx", index=False

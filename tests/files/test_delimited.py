@@ -146,3 +146,14 @@ def test_utf8_is_not_mistaken_for_windows_1252(table):
 
 def test_values_split_by_decimal_commas_do_not_pass_for_row_names(table):
     assert "has 3 cells" in str(refusal(table, "x,y\n1,2,5\n2,3,9\n3,6,2\n4,8,1\n"))
+
+
+def test_a_marker_among_numbers_is_a_gap_among_words_too(table):
+    assert table("g,x\na,1\nNA,2\nb,NA\na,5\n")["g"] == ["a", None, "b", "a"]
+
+
+@pytest.mark.parametrize(
+    "cells", [["14 Mar 2020", "15 Mar 2020", "16 Mar 2020"], ["New York", "Los Angeles"]]
+)
+def test_spaces_do_not_split_a_lone_column(table, cells):
+    assert list(table("\n".join(["First seen", *cells]), labels=True)) == ["First seen"]

@@ -54,7 +54,6 @@ BELOW = {
     "notes": [[], ["Notes"], ["1. Figures are rounded"], ["* estimated"]],
     "sentence": [["All figures are rounded"]],
     "total": [["Total", 65.75, 26]],
-    "total after a gap": [[], [None, 65.75, 26]],
     "statistics": [[], ["Mean", 13.15, 5.2], ["Median", 10.5, 4]],
     "other table": [[], ["Costs"], ["Item", "Cost", "Count"], ["Rent", 5, 1], ["Heat", 2, 1]],
 }
@@ -67,6 +66,14 @@ BELOW = {
 def test_titles_and_notes_are_not_data(saved, above, below, width):
     rows = [row[:width] for row in ABOVE[above] + TABLE + BELOW[below]]
     assert contents(saved(rows).frame) == columns_of(HEADER[:width], BODY)
+
+
+def test_an_unlabelled_total_goes_or_is_refused_with_the_range_above_it(saved):
+    rows = [*TABLE, [], [None, 65.75, 26]]
+    assert contents(saved(rows).frame) == columns_of(HEADER, BODY)
+    narrow = [row[:2] for row in rows]
+    assert "--range A1:B6" in str(refusal(saved, narrow))
+    assert contents(saved(narrow, block="A1:B6").frame) == columns_of(HEADER[:2], BODY)
 
 
 def test_empty_rows_and_columns_are_skipped_and_cells_keep_their_addresses(saved):
@@ -96,7 +103,7 @@ def test_a_remark_beside_the_table_is_no_column(saved):
 @pytest.mark.parametrize("units", [[None, "€", "people"], ["name", "(k€)", "(FTE)"], [None, "$", None]])
 def test_a_row_of_units_is_part_of_the_header(saved, units):
     frame = saved([HEADER, units, *BODY], wanted=["Sales"]).frame
-    assert contents(frame) == columns_of(HEADER, BODY) and "Row 2" in frame.notes[0]
+    assert contents(frame) == columns_of(HEADER, BODY) and "row 2" in frame.notes[0]
 
 
 @pytest.mark.parametrize("row", range(5))
@@ -116,7 +123,7 @@ def test_wanted_names_or_a_range_pick_among_tables(saved):
     rows = TABLE + BELOW["other table"]
     expected = {"Item": ["Rent", "Heat"], "Cost": [5, 2], "Count": [1, 1]}
     assert contents(saved(rows, wanted=[" cost"]).frame) == expected
-    assert contents(saved(rows, wanted=lambda names: "Cost" in names).frame) == expected
+    assert contents(saved(rows, wanted=["C"], suits=lambda names: "Cost" in names).frame) == expected
     assert contents(saved(rows, block="$a$9:C99").frame) == expected
     assert "--range" in str(refusal(saved, rows, block="top"))
     assert "no table" in str(refusal(saved, rows, block="X1:Y9"))
@@ -124,7 +131,9 @@ def test_wanted_names_or_a_range_pick_among_tables(saved):
 
 def test_without_a_header_columns_are_called_by_their_letters(saved):
     assert contents(saved(BODY, wanted=["B"]).frame) == columns_of("ABC", BODY)
-    assert contents(saved(BODY, wanted=lambda names: True).frame) == columns_of("ABC", BODY)
+    assert contents(saved(BODY, wanted=["B"], suits=lambda names: "B" in names).frame) == columns_of(
+        "ABC", BODY
+    )
 
 
 def test_years_or_a_wanted_name_make_a_row_with_numbers_the_header(saved):
@@ -148,8 +157,8 @@ def test_names_of_groups_of_rows_under_an_empty_corner_are_kept(saved):
 
 
 def test_numbers_that_stand_apart_below_are_noted_whether_read_or_not(saved):
-    assert "Row 8 follows an empty row" in saved([*TABLE, [], ["Fife", 3, 3]]).frame.notes[0]
-    assert "A1:C6" in saved(TABLE + BELOW["other table"]).frame.notes[0]
+    assert "Read row 8 as data" in saved([*TABLE, [], ["Fife", 3, 3]]).frame.notes[0]
+    assert "rows 8 to 11, below" in saved(TABLE + BELOW["other table"]).frame.notes[0]
 
 
 def test_groups_of_unequal_length_are_read_whole(saved):

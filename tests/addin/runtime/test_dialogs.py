@@ -64,6 +64,15 @@ def test_titles_names_and_row_numbers_are_not_taken_for_predictors(excel):
     assert form.values()["range_x"] == "'Sheet1'!$I$4:$I$11"
 
 
+def test_a_dialog_starts_without_units_footnotes_and_identifiers(excel):
+    rows = [[1000 + 7 * i, i * i, 20 - i * i % 7] for i in range(1, 8)]
+    excel.put([["CustomerID", "Age", "Pay"], [None, "(years)", "($)"], *rows, ["Source: our survey"]], "F3")
+    excel.range("F3").Select()
+    form = shown(excel, "regress")
+    assert (form.values()["response"], ticked(form)) == ("Age", ["Pay"])
+    assert form.values()["range_x"] == "'Sheet1'!$H$4:$H$11"
+
+
 def test_columns_of_one_name_are_listed_with_their_letters(excel):
     excel.put([["price"]])
     assert shown(excel, "regress").controls["response"].names == ["price (A)", "Quality", "Price (C)"]
