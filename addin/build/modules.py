@@ -6,10 +6,11 @@ from importlib.resources import files
 from string import Template
 
 from regfuncs.functions import FUNCTIONS, TOOLS
-from regfuncs.functions.catalogue import EXCEL_TWINS, Function, Macro
+from regfuncs.functions.catalogue import EXCEL_TWINS, Function
 from regfuncs.limits import CELL_TEXT
 
 from ..launcher import Launcher, dll_name
+from ..runtime.macros import MACROS, Macro
 from .forms import form_name
 from .vba_text import identifier, joined, literal, module, procedure
 
@@ -21,7 +22,7 @@ def standard_modules(launcher: Launcher) -> dict[str, str]:
     return {name.removesuffix(".bas"): static_source(name) for name in names} | {
         "RfSettings": _settings(launcher),
         "RfFunctions": module(*(_wrapper(name, function) for name, function in FUNCTIONS.items())),
-        "RfMacros": module(*(_macro(tool.command, tool.macro) for tool in TOOLS.values() if tool.macro)),
+        "RfMacros": module(*(_macro(command, macro) for command, macro in MACROS.items())),
         "RfCatalogue": module(_new_dialog(), _describe_functions(), private=True),
     }
 

@@ -7,7 +7,9 @@ from typing import Any
 
 from regfuncs.errors import RegfuncsError, quote
 from regfuncs.functions.arguments import Parameter
-from regfuncs.functions.catalogue import OUTPUT, Tool
+from regfuncs.functions.catalogue import Tool
+
+from .macros import OUTPUT
 
 LIVE = "live"
 AUTOMATIC = "Automatic"

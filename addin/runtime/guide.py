@@ -4,6 +4,8 @@ from regfuncs.functions import FUNCTIONS, TOOLS
 from regfuncs.functions.catalogue import Function
 from regfuncs.output.tables import Table
 
+from .macros import MACROS
+
 _FIRST_STEPS = (
     "Click a cell in your table, then Regression or a tool under Data Analysis. Check it and press OK.",
     "Point at any box of a dialog to see what it means.",
@@ -18,7 +20,8 @@ _FIRST_STEPS = (
 def guide_tables() -> list[Table]:
     start = Table("Start here").add_text("regfuncs", "title").add_notes(_FIRST_STEPS)
     tools = sorted(TOOLS.values(), key=lambda tool: tool.title.casefold())
-    rows = [[tool.title, tool.function.name, tool.macro and tool.macro.name] for tool in tools]
+    macros = {command: macro.name for command, macro in MACROS.items()}
+    rows = [[tool.title, tool.function.name, macros.get(tool.command)] for tool in tools]
     start.add([["Tool", "Function", "Macro"], *rows], gap=1)
 
     functions = Table("Functions").add_text("Functions", "title")

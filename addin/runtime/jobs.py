@@ -7,10 +7,11 @@ from itertools import combinations
 from typing import Any
 
 from regfuncs.errors import RegfuncsError, quote
-from regfuncs.functions.catalogue import OUTPUT, Macro, Tool
+from regfuncs.functions.catalogue import Tool
 
 from . import fields
 from .fields import Field
+from .macros import MACROS, OUTPUT, Macro
 from .references import Area, Place, spell
 from .wire import Part, join_parts, read_value
 
@@ -78,16 +79,16 @@ def dialog_job(tool: Tool, entries: Mapping[str, Entry], book: str, decimal_mark
 
 
 def macro_job(tool: Tool, entries: Sequence[Entry], book: str) -> Job:
-    assert tool.macro is not None
-    given = dict(zip(tool.macro.parameters, entries, strict=True))
-    output = _macro_output(tool.macro, given.pop(OUTPUT, Entry()))
+    macro = MACROS[tool.command]
+    given = dict(zip(macro.parameters, entries, strict=True))
+    output = _macro_output(macro, given.pop(OUTPUT, Entry()))
     ranges = {name: entry.areas for name, entry in given.items() if entry.areas}
     values = {name: read_value(entry.value) for name, entry in given.items() if entry.value is not None}
     if isinstance(output, Place):
-        sizes = zip(tool.macro.output_size, (output.height, output.width), strict=False)
+        sizes = zip(macro.output_size, (output.height, output.width), strict=False)
         values |= {name: values.get(name) or float(size) for name, size in sizes}
     grids = _grids(_all_parts(ranges))
-    arguments = tool.macro.translate(values | grids)
+    arguments = macro.translate(values | grids)
     # A range that the macro ignores, such as Regress's routrng, is no input.
     used = set(map(id, arguments.values()))
     sources = _places({name: areas for name, areas in ranges.items() if id(grids[name]) in used})

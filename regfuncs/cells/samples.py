@@ -17,8 +17,6 @@ from .sums import NO_MATCH, chance_of_match
 from .totals import SUMS_UP
 from .values import spelled
 
-NO_GROUPS = "none"
-
 
 @dataclass(frozen=True)
 class Samples:
@@ -96,9 +94,13 @@ def one_sample(frame: Frame, default_name: str = "{line} {}", argument: str = "d
     return samples
 
 
+def names_groups(by: str | None) -> bool:
+    return by is not None and name_key(by) != "none"
+
+
 def groups_of(frame: Frame, by: str | None) -> Samples:
     """The samples to compare: the groups that one column names, or else the columns."""
-    if by == NO_GROUPS:
+    if by and not names_groups(by):
         return samples_of(frame).without_empty().without_margins()
     frame = _without_row_numbers(frame)
     words = [j for j, column in enumerate(frame.columns) if column.levels and not column.is_identifier]

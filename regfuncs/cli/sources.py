@@ -14,7 +14,7 @@ from ..cells.identifiers import default_predictors, filled_columns
 from ..cells.missing import UNDECLARED
 from ..cells.names import find_column, name_key
 from ..cells.ranges import COMPANIONS
-from ..cells.samples import NO_GROUPS, group_column
+from ..cells.samples import group_column, names_groups
 from ..cells.text import readings
 from ..cells.values import Rows
 from ..design.parser import require_tilde, suits
@@ -91,7 +91,7 @@ def read_request(tool: Tool, options: Namespace) -> Request:
         for name in MAIN_RANGES:
             if has_parameter(tool, name) and name not in chosen:
                 chosen[name] = _other_columns(frame, chosen, name == "x", request.notes)
-        if (by := read.get("by")) and by.casefold() != NO_GROUPS:  # The group column goes with the values.
+        if (by := read.get("by")) and names_groups(by):  # The group column goes with the values.
             values = chosen[ranges(tool)[0].name]
             values += {group_column(labels, by)[0]} - set(values)
         request.arguments |= {

@@ -1,12 +1,17 @@
-"""The kinds of argument that a function can declare, and how each is read from cells."""
+"""How a function declares an argument, and how each kind is read from cells.
 
-import math
+An argument is `Annotated[type, label, help, *traits]`. Its type says what kind it is.
+"""
+
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
+from ..cells.grids import Range
 from ..cells.objects import as_range
 from ..cells.text import typed_number
 from ..cells.values import CellError, spelled
@@ -15,15 +20,12 @@ from ..errors import RegfuncsError, quote
 
 @dataclass(frozen=True)
 class Argument:
-    """Annotates a parameter with how it is read and how dialogs, help and the command line present it.
-
-    `read(value, name)` returns None for "use the default".
-    """
+    """How an argument is read, and how dialogs, help and the command line present it."""
 
     kind: Literal["range", "flag", "number", "text", "choice"]
     label: str
     help: str
-    read: Callable[[Any, str], Any]
+    read: Callable[[Any, str], Any]  # Takes the value and its name. Returns None for the default.
     choices: Mapping[str, Any] = field(default_factory=dict)
     takes_label: bool = False  # Whether a column's label may stand for the range.
     is_setting: bool = False  # Whether the range holds values such as bins, and not columns of the data.
@@ -39,76 +41,58 @@ class Parameter:
     is_shared: bool = False  # Whether the function gets it as a field of its `options`.
 
 
-def by_name(argument: Argument) -> Argument:
-    return replace(argument, by_name=True)
+Trait: TypeAlias = dict[str, Any]  # Fields of an Argument.
+BY_NAME, OR_LABEL, SETTING = {"by_name": True}, {"takes_label": True}, {"is_setting": True}
+
+
+def argument_of(annotated: Any) -> Argument:
+    declared, label, help, *traits = get_args(annotated)
+    kind, *_ = get_args(declared) or [declared]  # The first of `bool | None`.
+    of_kind = _KINDS.get(kind, {"kind": "text", "read": _read_text})
+    return Argument(label=label, help=help, **reduce(or_, traits, of_kind))
 
 
 def read_as(annotated: Any, value: Any, name: str) -> Any:
     """Read a value as a parameter of this `Annotated` type would be."""
-    return annotated.__metadata__[-1].read(value, name)
+    return argument_of(annotated).read(value, name)
 
 
-def cell_range(label: str, help: str, *, takes_label: bool = False, is_setting: bool = False) -> Argument:
-    return Argument("range", label, help, as_range, takes_label=takes_label, is_setting=is_setting)
+def read_by(read: Callable[[Any, str], Any], choices: Mapping[str, Any] | None = None) -> Trait:
+    return {"read": read} | ({"kind": "choice", "choices": choices} if choices else {})
 
 
-def flag(label: str, help: str) -> Argument:
-    return Argument("flag", label, help, _read_flag)
-
-
-def text(label: str, help: str) -> Argument:
-    def read(value: Any, name: str) -> str | None:
-        cell = single_cell(value, name)
-        return None if cell is None else spelled(cell)
-
-    return Argument("text", label, help, read)
-
-
-def number(
-    label: str, help: str, *, must: str = "", test: Callable[[float], bool] = math.isfinite
-) -> Argument:
-    """A number that passes `test`, which `must` puts in words: "above 0"."""
+def must_be(words: str, test: Callable[[float], bool], kind: type = float) -> Trait:
+    """A number that passes `test`, which `words` describe: "above 0"."""
 
     def read(value: Any, name: str) -> float | None:
         result = _read_number(value, name)
         if result is not None and not test(result):
-            raise RegfuncsError(f"{name} is {result:g}, but it must be {must}.", "#NUM!")
-        return result
+            raise RegfuncsError(f"{name} is {result:g}, but it must be {words}.", "#NUM!")
+        return None if result is None else kind(result)
 
-    return Argument("number", label, help, read)
+    return {"kind": "number", "read": read}
 
 
-def whole_number(label: str, help: str, *, least: int = 1, most: int = 2**53) -> Argument:
+def whole(least: int = 1, most: int = 2**53) -> Trait:
     span = f"from {least:,} to {most:,}" if most < 2**53 else f"of at least {least:,}"
-    checked = number(
-        label, help, must=f"a whole number {span}", test=lambda v: least <= v <= most and v % 1 == 0
-    )
-
-    def read(value: Any, name: str) -> int | None:
-        result = checked.read(value, name)
-        return None if result is None else int(result)
-
-    return Argument("number", label, help, read)
+    return must_be(f"a whole number {span}", lambda v: least <= v <= most and v % 1 == 0, int)
 
 
-def choice(
-    label: str, help: str, choices: Mapping[str, Any], aliases: Mapping[str, Any] | None = None
-) -> Argument:
+def one_of(choices: Mapping[str, Any], aliases: Mapping[str, Any] | None = None) -> Trait:
     """One of `choices`, typed as its key or its value. Case, spaces and punctuation do not matter."""
     known = {squeezed(spelled(value)): value for value in choices.values()}
     known |= {squeezed(key): value for key, value in {**choices, **(aliases or {})}.items()}
 
     def read(value: Any, name: str) -> Any:
-        cell = single_cell(value, name)
-        if cell is None:
+        if not (typed := _read_text(value, name)):
             return None
-        key = squeezed(cell) if isinstance(cell, str) and cell.strip()[0].isalpha() else spelled(cell).strip()
-        if key not in known:
-            listed = ", ".join(spelled(value) for value in choices.values())
-            raise RegfuncsError(f"{name} is {quote(spelled(cell))}. Use one of: {listed}.")
+        if (key := squeezed(typed) if typed[0].isalpha() else typed) not in known:
+            raise RegfuncsError(
+                f"{name} is {quote(typed)}. Use one of: {', '.join(map(spelled, choices.values()))}."
+            )
         return known[key]
 
-    return Argument("choice", label, help, read, choices)
+    return read_by(read, choices)
 
 
 def squeezed(name: str) -> str:
@@ -132,14 +116,15 @@ def single_cell(value: Any, name: str) -> Any:
     return None if isinstance(value, str) and not value.strip() else value
 
 
-def _read_flag(value: Any, name: str) -> bool | None:
-    cell = single_cell(value, name)
-    if cell is None:
-        return None
-    result = {"true": True, "1": True, "false": False, "0": False}.get(spelled(cell).strip().casefold())
-    if result is None:
-        raise RegfuncsError(f"{name} is {quote(spelled(cell))}, but it must be TRUE or FALSE.")
-    return result
+def _read_text(value: Any, name: str) -> str | None:
+    return spelled(single_cell(value, name)) or None
+
+
+def read_flag(value: Any, name: str) -> bool | None:
+    typed = _read_text(value, name)
+    if typed and typed.casefold() not in ("true", "1", "false", "0"):
+        raise RegfuncsError(f"{name} is {quote(typed)}, but it must be TRUE or FALSE.")
+    return typed.casefold() in ("true", "1") if typed else None
 
 
 def _read_number(value: Any, name: str) -> float | None:
@@ -160,10 +145,18 @@ def _read_confidence(value: Any, name: str) -> float | None:
     return level / 100 if level is not None and level > 1 else level
 
 
+_KINDS: dict[type, Trait] = {
+    Range: {"kind": "range", "read": as_range},
+    bool: {"kind": "flag", "read": read_flag},
+    float: {"kind": "number", "read": _read_number},
+    int: whole(),
+}
+FRACTION = must_be("between 0 and 1", lambda v: 0 < v < 1)
+POSITIVE = must_be("above 0", lambda v: v > 0)
+
 Confidence = Annotated[
-    float, Argument("number", "Confidence level", "Confidence level, as 0.95 or 95.", _read_confidence)
+    float, "Confidence level", "Confidence level, as 0.95 or 95.", read_by(_read_confidence)
 ]
 Seed = Annotated[
-    int,
-    whole_number("Random seed", "The same seed always gives the same result. Change it to redraw.", least=0),
+    int, "Random seed", "The same seed always gives the same result. Change it to redraw.", whole(least=0)
 ]

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import Any
+from typing import Annotated, Any
 
 from ..cells.grids import Range
 from ..errors import RegfuncsError, quote
-from .arguments import Parameter, single_cell, text
+from .arguments import Parameter, argument_of, single_cell
 
-OPTIONS = Parameter(
-    "options", text("Options", 'Any optional arguments by name, such as "labels=TRUE; missing=-999".')
-)
+_HELP = 'Any optional arguments by name, such as "labels=TRUE; missing=-999".'
+OPTIONS = Parameter("options", argument_of(Annotated[str, "Options", _HELP]))
 
 _NAMED = re.compile(r"\s*([^\W\d][\w -]*?)\s*([=:])(.*)", re.DOTALL)
 _PAIR = re.compile(r'(?:"[^"]*"|[^;])+')  # A value in quotes may hold a semicolon.

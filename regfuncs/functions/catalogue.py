@@ -1,6 +1,6 @@
 """The one declaration of each worksheet function and tool.
 
-The xlwings function, VBA wrapper, Function Wizard help, dialog, macro, subcommand and reference page are
+The xlwings function, VBA wrapper, Function Wizard help, dialog, subcommand and reference page are
 all generated from what is declared here.
 """
 
@@ -14,15 +14,13 @@ import numpy as np
 
 from ..errors import RegfuncsError, counted
 from ..output.tables import Table
-from .arguments import Parameter
+from .arguments import Parameter, argument_of
 from .by_name import OPTIONS, options_in
 
 REGRESSION = "Regression"
 COMPARISON = "Model comparison"
 EXCEL_TWINS = "Twins of Excel's functions"
 TOOLPAK = "ToolPak tools"
-
-OUTPUT = "outrng"  # The macro parameter that says where the output goes.
 
 # Workbooks hold shared options in this order. Any other shared option exists by name only.
 SHARED_ORDER = ("const", "confidence", "weights", "labels", "by_rows", "include", "se_type")
@@ -85,26 +83,11 @@ class Function:
 
 
 @dataclass(frozen=True)
-class Macro:
-    """The counterpart of a macro in ATPVBAEN.XLAM, with the same name and positional `parameters`.
-
-    Apart from OUTPUT they are named as the function's are, or else `translate` turns those that were
-    given (ranges as Grids) into the function's arguments.
-    """
-
-    name: str
-    parameters: tuple[str, ...]
-    translate: Callable[[dict[str, Any]], dict[str, Any]] = dict
-    output_size: tuple[str, ...] = ()  # Two parameters that default to the output range's rows and columns.
-
-
-@dataclass(frozen=True)
 class Tool:
-    """An entry in the ribbon with its dialog, a subcommand, and perhaps a macro."""
+    """An entry in the ribbon with its dialog, and a subcommand."""
 
     title: str
     command: str
-    macro: Macro | None = None
     fixed: Mapping[str, Any] = field(default_factory=dict)  # Arguments that this tool settles.
 
     @property
@@ -134,7 +117,7 @@ def worksheet_function(
 ) -> Callable[[Run], Run]:
     """Declare a function that returns a Table.
 
-    Each parameter is `Annotated` with an Argument, but for `options`: a dataclass from options.py, whose
+    Each parameter is `Annotated` with its label and help, but for `options`: a dataclass from options.py, whose
     fields take its place.
     """
     return lambda run: _declare(run, name, category, tools, bare_errors)
@@ -187,6 +170,6 @@ def _parameters(declared: Any) -> tuple[Parameter, ...]:
             found += sorted(_parameters(each.annotation), key=lambda one: order.get(one.name, len(order)))
         else:
             required = each.default is each.empty
-            argument, default = each.annotation.__metadata__[-1], None if required else each.default
+            argument, default = argument_of(each.annotation), None if required else each.default
             found.append(Parameter(each.name, argument, required, default, is_dataclass(declared)))
     return tuple(found)

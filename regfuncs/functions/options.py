@@ -18,7 +18,14 @@ from ..design.reading import read_designs
 from ..errors import RegfuncsError, quote
 from ..models.linear import LinearModel
 from ..stats.linear.inference import CLASSICAL, NEWEY_WEST, ErrorType
-from .arguments import Argument, Confidence, by_name, cell_range, flag, single_cell, squeezed
+from .arguments import (
+    BY_NAME,
+    OR_LABEL,
+    Confidence,
+    read_by,
+    single_cell,
+    squeezed,
+)
 
 ERROR_TYPES = {
     "Classical": CLASSICAL,
@@ -62,58 +69,40 @@ def _read_missing(value: Any, name: str) -> MissingCodes | None:
 
 Labels = Annotated[
     bool | None,
-    flag(
-        "Labels",
-        "TRUE if the first row holds labels, FALSE if it is data. If omitted, text there means labels.",
-    ),
+    "Labels",
+    "TRUE if the first row holds labels, FALSE if it is data. If omitted, text there means labels.",
 ]
 Missing = Annotated[
     MissingCodes,
-    by_name(
-        Argument(
-            "text",
-            "Missing codes",
-            "Values that mean missing, such as -999, -99. Add none to say that there are no others.",
-            _read_missing,
-        )
-    ),
+    "Missing codes",
+    "Values that mean missing, such as -999, -99. Add none to say that there are no others.",
+    read_by(_read_missing),
+    BY_NAME,
 ]
 Response = Annotated[
-    Range,
-    cell_range("Input Y range", 'The values to explain, or model text such as "Price ~ Color + Quality".'),
+    Range, "Input Y range", 'The values to explain, or model text such as "Price ~ Color + Quality".'
 ]
 Predictors = Annotated[
-    Range,
-    cell_range(
-        "Input X range", "The predictors, one to a column; with model text, the table with its labels."
-    ),
+    Range, "Input X range", "The predictors, one to a column; with model text, the table with its labels."
 ]
-Intercept = Annotated[bool, flag("Fit an intercept", "FALSE forces the intercept to zero. TRUE if omitted.")]
+Intercept = Annotated[bool, "Fit an intercept", "FALSE forces the intercept to zero. TRUE if omitted."]
 Weights = Annotated[
     Range | None,
-    cell_range(
-        "Weights",
-        "Precision weights (1 / variance), as a range or a column's label. Zero leaves a row out.",
-        takes_label=True,
-    ),
+    "Weights",
+    "Precision weights (1 / variance), as a range or a column's label. Zero leaves a row out.",
+    OR_LABEL,
 ]
 Include = Annotated[
     Range | None,
-    cell_range(
-        "Row filter",
-        "TRUE for each row to use and FALSE for the rest, as a range or a column's label.",
-        takes_label=True,
-    ),
+    "Row filter",
+    "TRUE for each row to use and FALSE for the rest, as a range or a column's label.",
+    OR_LABEL,
 ]
 StandardErrors = Annotated[
     ErrorType | None,
-    Argument(
-        "choice",
-        "Standard errors",
-        '"HC0" to "HC3" for robust errors, "NW" for Newey-West or "NW4" for 4 lags. Classical if omitted.',
-        _read_error_type,
-        ERROR_TYPES,
-    ),
+    "Standard errors",
+    '"HC0" to "HC3" for robust errors, "NW" for Newey-West or "NW4" for 4 lags. Classical if omitted.',
+    read_by(_read_error_type, ERROR_TYPES),
 ]
 
 

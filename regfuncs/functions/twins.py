@@ -12,7 +12,7 @@ from ..cells.values import NA
 from ..errors import RegfuncsError
 from ..models.linear import ArrayFit
 from ..output.tables import Table
-from .arguments import Argument, cell_range, single_cell
+from .arguments import read_by, single_cell
 from .catalogue import EXCEL_TWINS, worksheet_function
 
 
@@ -26,19 +26,14 @@ def _read_logical(value: Any, name: str) -> bool | Range:
     return cell.upper() == "TRUE" if isinstance(cell, str) else bool(cell)
 
 
-KnownY = Annotated[Range, cell_range("Known y", "The values to explain, in one column or one row.")]
-KnownX = Annotated[
-    Range | None, cell_range("Known x", "The predictors, laid out as y is. 1, 2, 3 and so on if omitted.")
-]
-NewX = Annotated[
-    Range | None, cell_range("New x", "The predictors to predict for. The same as x if omitted.")
-]
+KnownY = Annotated[Range, "Known y", "The values to explain, in one column or one row."]
+KnownX = Annotated[Range | None, "Known x", "The predictors, laid out as y is. 1, 2, 3 and so on if omitted."]
+NewX = Annotated[Range | None, "New x", "The predictors to predict for. The same as x if omitted."]
 Const = Annotated[
-    bool, Argument("flag", "Fit a constant", "FALSE fits no constant term. TRUE if omitted.", _read_logical)
+    bool, "Fit a constant", "FALSE fits no constant term. TRUE if omitted.", read_by(_read_logical)
 ]
 Stats = Annotated[
-    bool,
-    Argument("flag", "Statistics", "TRUE adds four rows of statistics. FALSE if omitted.", _read_logical),
+    bool, "Statistics", "TRUE adds four rows of statistics. FALSE if omitted.", read_by(_read_logical)
 ]
 
 

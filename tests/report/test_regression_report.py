@@ -3,6 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from regfuncs_addin.runtime.macros import MACROS
 from scipy import stats
 
 import regfuncs
@@ -155,7 +156,7 @@ def test_a_live_chart_either_follows_the_formula_or_says_that_it_does_not(tmp_pa
 
 
 def run_macro(*positional):
-    macro = TOOLS["regress"].macro
+    macro = MACROS["regress"]
     given = dict(zip(macro.parameters, (Grid(PRICE), Grid(GRADES), *positional), strict=False))
     return TOOLS["regress"].run(macro.translate({k: v for k, v in given.items() if v is not None}))
 

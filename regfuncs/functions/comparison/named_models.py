@@ -16,23 +16,16 @@ from ...models.comparison import (
 )
 from ...models.linear import LinearModel
 from ...output.tables import PValue, Table
-from ..arguments import cell_range
 from ..catalogue import COMPARISON, worksheet_function
 from ..options import FitOptions
 
 Responses = Annotated[
-    Range,
-    cell_range(
-        "Input Y range", "The values to explain, or a range of model texts with one model in each cell."
-    ),
+    Range, "Input Y range", "The values to explain, or a range of model texts with one model in each cell."
 ]
 FirstModel = Annotated[
-    Range,
-    cell_range(
-        "First model's X", "The first model's predictors; with model texts, the table with its labels."
-    ),
+    Range, "First model's X", "The first model's predictors; with model texts, the table with its labels."
 ]
-OtherModel = Annotated[Range | None, cell_range("Another model's X", "Another model's predictors.")]
+OtherModel = Annotated[Range | None, "Another model's X", "Another model's predictors."]
 
 # Kass and Raftery's (1995) words for a difference in BIC of up to each size.
 EVIDENCE = {2: "Weak against", 6: "Positive against", 10: "Strong against", np.inf: "Very strong against"}

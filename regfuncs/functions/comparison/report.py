@@ -13,7 +13,7 @@ from ...models.validation import CrossValidation
 from ...output.comparison_charts import inclusion_charts, probability_chart, validation_charts
 from ...output.prose import favourite
 from ...output.tables import Table
-from ..arguments import Seed, cell_range
+from ..arguments import SETTING, Seed
 from ..catalogue import COMPARISON, Tool, report_tool
 from ..options import FitOptions, Predictors, Response
 from .named_models import bic_table, f_test_rows
@@ -24,11 +24,9 @@ VALIDATED_SUBSETS = 3
 
 ModelTexts = Annotated[
     Range | None,
-    cell_range(
-        "Models",
-        'Model texts such as "Price ~ Color", one to a cell. If omitted, the best subsets of X.',
-        is_setting=True,
-    ),
+    "Models",
+    'Model texts such as "Price ~ Color", one to a cell. If omitted, the best subsets of X.',
+    SETTING,
 ]
 
 

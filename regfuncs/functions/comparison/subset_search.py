@@ -5,16 +5,16 @@ from typing import Annotated
 from ... import limits
 from ...models.search import SubsetSearch
 from ...output.tables import PValue, Table
-from ..arguments import whole_number
+from ..arguments import whole
 from ..catalogue import COMPARISON, worksheet_function
 from ..options import FitOptions, Predictors, Response
 from .named_models import bic_table
 
 Top = Annotated[
     int,
-    whole_number(
-        "Subsets to list", "How many of the best subsets to list. 10 if omitted.", most=limits.SEARCH_RESULTS
-    ),
+    "Subsets to list",
+    "How many of the best subsets to list. 10 if omitted.",
+    whole(most=limits.SEARCH_RESULTS),
 ]
 
 

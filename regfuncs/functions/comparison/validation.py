@@ -8,7 +8,7 @@ from ... import limits
 from ...cells.values import NA
 from ...models.validation import CrossValidation
 from ...output.tables import Percent, Table
-from ..arguments import Seed, flag, number, whole_number
+from ..arguments import FRACTION, Seed, whole
 from ..catalogue import COMPARISON, worksheet_function
 from ..options import FitOptions
 from .named_models import FirstModel, OtherModel, Responses, read_models
@@ -16,18 +16,10 @@ from .named_models import FirstModel, OtherModel, Responses, read_models
 PERCENTILES = {"5th Percentile": 5, "Median": 50, "95th Percentile": 95}
 
 Splits = Annotated[
-    int, whole_number("Random splits", "How many random splits. 1,000 if omitted.", most=limits.SPLITS)
+    int, "Random splits", "How many random splits. 1,000 if omitted.", whole(most=limits.SPLITS)
 ]
-TrainShare = Annotated[
-    float,
-    number(
-        "Share to fit on",
-        "The share of the rows to fit on. 0.5 if omitted.",
-        must="between 0 and 1",
-        test=lambda v: 0 < v < 1,
-    ),
-]
-Detail = Annotated[bool, flag("Every split", "TRUE lists each split's R Square in place of the summary.")]
+TrainShare = Annotated[float, "Share to fit on", "The share of the rows to fit on. 0.5 if omitted.", FRACTION]
+Detail = Annotated[bool, "Every split", "TRUE lists each split's R Square in place of the summary."]
 
 
 @worksheet_function("CVCOMPARE", category=COMPARISON)

@@ -6,18 +6,13 @@ from ...cells.grids import Range
 from ...cells.values import NA
 from ...models.model import Model
 from ...output.tables import Table, percent
-from ..arguments import cell_range
+from ..arguments import SETTING
 from ..catalogue import REGRESSION, Tool, worksheet_function
 from ..options import LimitOptions, Predictors, Response
 from .residuals import aligned
 
 NewRows = Annotated[
-    Range,
-    cell_range(
-        "New X range",
-        "The rows to predict for: columns as in x, or in any order under labels.",
-        is_setting=True,
-    ),
+    Range, "New X range", "The rows to predict for: columns as in x, or in any order under labels.", SETTING
 ]
 
 

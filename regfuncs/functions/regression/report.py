@@ -1,7 +1,7 @@
 """The Regression tool: the ToolPak's report, and what it lacks."""
 
 from dataclasses import replace
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from ...models.linear import LinearModel
 from ...output.prose import equation, results_paragraph
 from ...output.regression_charts import Plots, percentiles, regression_charts
 from ...output.tables import Table
-from ..arguments import flag
-from ..catalogue import OUTPUT, REGRESSION, Macro, Tool, report_tool
+from ..catalogue import REGRESSION, Tool, report_tool
 from ..options import LimitOptions, Predictors, Response
 from .checks import check_table
 from .coefficients import coefficient_table
@@ -20,40 +19,35 @@ from .summary import summary_table
 GAP_BELOW_SUMMARY = 3  # Empty rows, as in the ToolPak.
 
 Residuals = Annotated[
-    bool, flag("Residuals", "TRUE lists each row's predicted value and residual, as do the plots.")
+    bool, "Residuals", "TRUE lists each row's predicted value and residual, as do the plots."
 ]
 StandardResiduals = Annotated[
-    bool, flag("Standardized residuals", "TRUE adds the ToolPak's standard residuals, and studentized ones.")
+    bool, "Standardized residuals", "TRUE adds the ToolPak's standard residuals, and studentized ones."
 ]
 ResidualPlots = Annotated[
-    bool, flag("Residual plots", "TRUE plots the residuals against the fitted values and each predictor.")
+    bool, "Residual plots", "TRUE plots the residuals against the fitted values and each predictor."
 ]
 LineFitPlots = Annotated[
-    bool, flag("Line fit plots", "TRUE plots actual and predicted values against each predictor.")
+    bool, "Line fit plots", "TRUE plots actual and predicted values against each predictor."
 ]
 ProbabilityPlot = Annotated[
     bool,
-    flag(
-        "Normal probability plots", "TRUE adds the percentiles of y, their plot, and a Q-Q plot of residuals."
-    ),
+    "Normal probability plots",
+    "TRUE adds the percentiles of y, their plot, and a Q-Q plot of residuals.",
 ]
 Checks = Annotated[
     bool,
-    flag(
-        "Assumption checks",
-        "TRUE adds tests of the assumptions, standardized betas, VIFs and an influence plot.",
-    ),
+    "Assumption checks",
+    "TRUE adds tests of the assumptions, standardized betas, VIFs and an influence plot.",
 ]
 WriteUp = Annotated[
-    bool, flag("Equation and APA paragraph", "TRUE adds the fitted equation and a results paragraph.")
+    bool, "Equation and APA paragraph", "TRUE adds the fitted equation and a results paragraph."
 ]
 Live = Annotated[
-    bool,
-    flag("Live formulas", "TRUE gives each table a sheet of its own, on which a formula keeps it current."),
+    bool, "Live formulas", "TRUE gives each table a sheet of its own, on which a formula keeps it current."
 ]
 
 OUTPUTS = ("residuals", "standard_residuals", "residual_plots", "line_fit_plots", "probability_plot")
-_CONSTANT_IS_ZERO = flag("Constant is zero", "")
 
 
 class Findings(NamedTuple):
@@ -64,43 +58,7 @@ class Findings(NamedTuple):
     summary: Table  # That table without its rows of residuals and its charts.
 
 
-def _translate_macro(given: dict[str, Any]) -> dict[str, Any]:
-    """A recorded macro passes False for a confidence level that it does not use, and omits what is off.
-
-    `routrng` and `poutrng` are ignored: everything is placed below the summary.
-    """
-    confidence = given.get("confidence")
-    return {
-        "y": given.get("y"),
-        "x": given.get("x"),
-        "const": not _CONSTANT_IS_ZERO.read(given.get("constant") or False, "constant"),
-        "labels": given.get("labels"),
-        "confidence": confidence or None,
-        **{name: given.get(name) or False for name in OUTPUTS},
-        "checks": False,
-        "write_up": False,
-    }
-
-
-_MACRO = Macro(
-    "Regress",
-    (
-        "y",
-        "x",
-        "constant",
-        "labels",
-        "confidence",
-        OUTPUT,
-        *OUTPUTS[:4],
-        "routrng",
-        "probability_plot",
-        "poutrng",
-    ),
-    _translate_macro,
-)
-
-
-@report_tool(Tool("Regression", "regress", _MACRO), category=REGRESSION)
+@report_tool(Tool("Regression", "regress"), category=REGRESSION)
 def regression_report(
     y: Response,
     x: Predictors,

@@ -15,7 +15,13 @@ from ...errors import RegfuncsError, quote
 from ...models.linear import LinearModel
 from ...models.model import Model
 from ...output.tables import Table
-from ..arguments import Argument, Confidence, read_as, single_cell, squeezed, text
+from ..arguments import (
+    Confidence,
+    read_as,
+    read_by,
+    single_cell,
+    squeezed,
+)
 from ..catalogue import REGRESSION, worksheet_function
 from ..options import LimitOptions, Predictors, Response
 
@@ -64,16 +70,13 @@ REMEMBERED_CELLS = 20_000_000
 _models: dict[bytes, LinearModel] = {}
 
 Statistic = Annotated[
-    str, text("Statistic", 'Such as "R Square", "BIC" or, with a term, "Coefficient" or "P-value".')
+    str, "Statistic", 'Such as "R Square", "BIC" or, with a term, "Coefficient" or "P-value".'
 ]
 TermChoice = Annotated[
     str | float | None,
-    Argument(
-        "text",
-        "Term",
-        "A term's name, or its number: 0 is the intercept and 1 the first predictor.",
-        single_cell,
-    ),
+    "Term",
+    "A term's name, or its number: 0 is the intercept and 1 the first predictor.",
+    read_by(single_cell),
 ]
 
 

@@ -11,27 +11,18 @@ from ...cells.samples import Samples, groups_of
 from ...errors import RegfuncsError, quote
 from ...output.tables import PValue, Table, percent
 from ...stats.samples.anova import OneFactor, one_factor, tukey_comparisons, welch_test
-from ..arguments import cell_range
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .anova_tables import add_anova, add_summary, no_error_notes
-from .arguments import Alpha, toolpak_macro
-from .options import GroupOptions
+from .options import Alpha, GroupOptions
 
 TITLE = "Anova: Single Factor"
 
 Groups = Annotated[
-    Range,
-    cell_range(
-        "Input range", "A column for each group, or a column of group names beside a column of values."
-    ),
+    Range, "Input range", "A column for each group, or a column of group names beside a column of values."
 ]
 
 
-@worksheet_function(
-    "RF_ANOVA1",
-    category=TOOLPAK,
-    tools=[Tool(TITLE, "anova1", toolpak_macro("Anova1", "data", OUTPUT, "grouped", "labels", "alpha"))],
-)
+@worksheet_function("RF_ANOVA1", category=TOOLPAK, tools=[Tool(TITLE, "anova1")])
 def single_factor_anova(data: Groups, alpha: Alpha = 0.05, *, options: GroupOptions) -> Table:
     """Tests whether several groups have the same mean, and shows which pairs differ.
 

@@ -1,6 +1,6 @@
 """Anova: Two-Factor, with and without replication."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -9,17 +9,15 @@ from ...cells.columns import Frame
 from ...cells.grids import Range
 from ...cells.identifiers import is_row_number
 from ...cells.labels import is_word
-from ...cells.samples import samples_of
+from ...cells.samples import Samples, samples_of
 from ...cells.totals import without_totals
 from ...cells.values import is_blank, spelled
 from ...errors import RegfuncsError, counted, quote
 from ...output.tables import Table
 from ...stats.samples.anova import TwoFactor, two_factor
-from ..arguments import cell_range, flag, whole_number
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
+from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .anova_tables import SUMMARY, add_anova, add_summary, no_error_notes, summary_of
-from .arguments import Alpha, toolpak_macro
-from .options import SeriesOptions
+from .options import Alpha, SeriesOptions
 
 REPLICATED = "Anova: Two-Factor With Replication"
 UNREPLICATED = "Anova: Two-Factor Without Replication"
@@ -27,46 +25,25 @@ UNREPLICATED = "Anova: Two-Factor Without Replication"
 _EVEN_SAMPLES = "Check rows_per_sample: every sample needs the same number of rows."
 
 TwoWayTable = Annotated[
-    Range, cell_range("Input range", "A full table: one factor down the rows, the other across the columns.")
+    Range, "Input range", "A full table: one factor down the rows, the other across the columns."
 ]
 RowsPerSample = Annotated[
-    int, whole_number("Rows per sample", "How many rows each level of the row factor takes. If omitted, one.")
+    int, "Rows per sample", "How many rows each level of the row factor takes. If omitted, one."
 ]
 RowLabels = Annotated[
     bool | None,
-    flag(
-        "Row labels",
-        "TRUE if the first column holds labels. If omitted, it does when labels is TRUE, or it holds words, "
-        "or its header alone is blank.",
-    ),
+    "Row labels",
+    "TRUE if the first column holds labels. If omitted, it does when labels is TRUE, or it holds words, "
+    "or its header alone is blank.",
 ]
-
-# The ToolPak's Anova2 always has labels in the first row and column.
-_ANOVA2 = toolpak_macro(
-    "Anova2",
-    "data",
-    OUTPUT,
-    "rows_per_sample",
-    "alpha",
-    finish=lambda arguments: {**arguments, "labels": True},
-)
-_ANOVA3 = toolpak_macro("Anova3", "data", OUTPUT, "labels", "alpha")
-
-
-@dataclass(frozen=True)
-class _Layout:
-    values: np.ndarray
-    sample_names: list[str]
-    column_names: list[str]
-    notes: list[str]
 
 
 @worksheet_function(
     "RF_ANOVA2",
     category=TOOLPAK,
     tools=[
-        Tool(REPLICATED, "anova2-replicated", _ANOVA2),
-        Tool(UNREPLICATED, "anova2", _ANOVA3, {"rows_per_sample": 1}),
+        Tool(REPLICATED, "anova2-replicated"),
+        Tool(UNREPLICATED, "anova2", {"rows_per_sample": 1}),
     ],
 )
 def two_factor_anova(
@@ -81,16 +58,16 @@ def two_factor_anova(
 
     The table must be balanced: every sample has the same number of rows, and every cell a value.
     """
-    layout = _read(data, rows_per_sample, options, row_labels)
-    anova = two_factor(layout.values, rows_per_sample)
+    row_names, columns = _read(data, rows_per_sample, options, row_labels)
+    anova = two_factor(np.column_stack(columns.columns), rows_per_sample)
     table = Table("Anova")
     if rows_per_sample == 1:
-        add_summary(table.add_text(UNREPLICATED, "title"), "SUMMARY", layout.sample_names, anova.rows, gap=1)
-        add_summary(table, None, layout.column_names, anova.columns, gap=1)
+        add_summary(table.add_text(UNREPLICATED, "title"), "SUMMARY", row_names, anova.rows, gap=1)
+        add_summary(table, None, columns.names, anova.columns, gap=1)
         effects = {"Rows": anova.between_rows, "Columns": anova.between_columns}
         error_name, error = "Error", anova.interaction
     else:
-        _add_samples(table.add_text(REPLICATED, "title"), layout, anova)
+        _add_samples(table.add_text(REPLICATED, "title"), row_names, columns.names, anova)
         effects = {
             "Sample": anova.between_rows,
             "Columns": anova.between_columns,
@@ -98,16 +75,16 @@ def two_factor_anova(
         }
         error_name, error = "Within", anova.within
     add_anova(table, effects, error_name, error, anova.total, alpha)
-    return table.add_notes(layout.notes + no_error_notes(error))
+    return table.add_notes(columns.notes + no_error_notes(error))
 
 
-def _add_samples(table: Table, layout: _Layout, anova: TwoFactor) -> None:
+def _add_samples(table: Table, row_names: list[str], column_names: list[str], anova: TwoFactor) -> None:
     statistics = [
         np.column_stack([of_cells.reshape(len(of_rows), -1), of_rows]).tolist()
         for of_cells, of_rows in zip(summary_of(anova.cells), summary_of(anova.rows), strict=True)
     ]
-    rows: list[list[Any]] = [["SUMMARY", *layout.column_names, "Total"]]
-    for name, *figures in zip(layout.sample_names, *statistics, strict=True):
+    rows: list[list[Any]] = [["SUMMARY", *column_names, "Total"]]
+    for name, *figures in zip(row_names, *statistics, strict=True):
         rows += [[name], *([label, *values] for label, values in zip(SUMMARY, figures, strict=True)), []]
     rows += [
         ["Total"],
@@ -116,10 +93,12 @@ def _add_samples(table: Table, layout: _Layout, anova: TwoFactor) -> None:
     table.add(rows, gap=1)
 
 
-def _read(data: Range, replicates: int, options: SeriesOptions, row_labels: bool | None) -> _Layout:
+def _read(
+    data: Range, replicates: int, options: SeriesOptions, row_labels: bool | None
+) -> tuple[list[str], Samples]:
     labels = options.labels
-    if labels is None and _has_blank_corner(data):  # Over it may stand headers such as 2019 and 2020.
-        options = replace(options, labels=True)
+    if labels is None and data.rows[1:] and is_blank(data.rows[0][0]) and is_word(data.rows[1][0]):
+        options = replace(options, labels=True)  # Beside a blank corner stand headers, even 2019 and 2020.
     frame = without_totals(options.frame(data, False))
     if not frame.height:
         raise RegfuncsError("data holds no numbers. Select the cells that hold the values.")
@@ -142,11 +121,7 @@ def _read(data: Range, replicates: int, options: SeriesOptions, row_labels: bool
         )
     default = "Row" if replicates == 1 else "Sample"
     names = [name or f"{default} {i}" for i, name in enumerate(given, 1)]
-    return _Layout(np.column_stack(variables.columns), names, variables.names, variables.notes + notes)
-
-
-def _has_blank_corner(data: Range) -> bool:
-    return len(data.rows) > 1 and is_blank(data.rows[0][0]) and is_word(data.rows[1][0])
+    return names, replace(variables, notes=variables.notes + notes)
 
 
 def _judge_first_column(frame: Frame, replicates: int, labels: bool) -> tuple[bool, list[str]]:

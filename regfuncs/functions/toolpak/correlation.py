@@ -10,18 +10,11 @@ from ...cells.values import DIV0, NUM, Cell
 from ...errors import RegfuncsError, counted
 from ...output.tables import PValue, Table
 from ...stats.samples.correlation import Association, associate
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import Data, toolpak_macro
-from .options import TableOptions
-
-_MACRO = ("data", OUTPUT, "grouped", "labels")
+from ..catalogue import TOOLPAK, Tool, worksheet_function
+from .options import Data, TableOptions
 
 
-@worksheet_function(
-    "RF_CORREL",
-    category=TOOLPAK,
-    tools=[Tool("Correlation", "correlation", toolpak_macro("Mcorrel", *_MACRO))],
-)
+@worksheet_function("RF_CORREL", category=TOOLPAK, tools=[Tool("Correlation", "correlation")])
 def correlation(data: Data, options: TableOptions) -> Table:
     """Pearson's correlation of every pair of variables, with two-tailed p-values below.
 
@@ -39,9 +32,7 @@ def correlation(data: Data, options: TableOptions) -> Table:
     return _finished(table, samples, association, notes)
 
 
-@worksheet_function(
-    "RF_COVAR", category=TOOLPAK, tools=[Tool("Covariance", "covariance", toolpak_macro("Mcovar", *_MACRO))]
-)
+@worksheet_function("RF_COVAR", category=TOOLPAK, tools=[Tool("Covariance", "covariance")])
 def covariance(data: Data, options: TableOptions) -> Table:
     """The population covariance of every pair of variables, which divides by n as COVARIANCE.P does.
 

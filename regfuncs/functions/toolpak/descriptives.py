@@ -9,29 +9,16 @@ from ...cells.samples import samples_of, split_by
 from ...cells.values import DIV0, NA, CellError
 from ...output.tables import Table, percent
 from ...stats.samples.descriptives import Description, describe
-from ..arguments import Confidence, flag, whole_number
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import Data, toolpak_macro
-from .options import GroupOptions
+from ..arguments import Confidence
+from ..catalogue import TOOLPAK, Tool, worksheet_function
+from .options import Data, GroupOptions
 
-Largest = Annotated[
-    int | None, whole_number("Kth largest", "Also show the k-th largest value: 1 is the maximum.")
-]
-Smallest = Annotated[
-    int | None, whole_number("Kth smallest", "Also show the k-th smallest value: 1 is the minimum.")
-]
-Summary = Annotated[bool, flag("Summary statistics", "FALSE leaves out the rows from Mean to Count.")]
-
-_MACRO = toolpak_macro(
-    "Descr",
-    *("data", OUTPUT, "grouped", "labels", "summary", "largest", "smallest", "confidence"),
-    finish=lambda arguments: {"summary": False, **arguments},
-)
+Largest = Annotated[int | None, "Kth largest", "Also show the k-th largest value: 1 is the maximum."]
+Smallest = Annotated[int | None, "Kth smallest", "Also show the k-th smallest value: 1 is the minimum."]
+Summary = Annotated[bool, "Summary statistics", "FALSE leaves out the rows from Mean to Count."]
 
 
-@worksheet_function(
-    "RF_DESCRIBE", category=TOOLPAK, tools=[Tool("Descriptive Statistics", "describe", _MACRO)]
-)
+@worksheet_function("RF_DESCRIBE", category=TOOLPAK, tools=[Tool("Descriptive Statistics", "describe")])
 def descriptive_statistics(
     data: Data,
     confidence: Confidence = 0.95,

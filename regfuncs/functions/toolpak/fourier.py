@@ -16,42 +16,28 @@ from ...cells.values import NUM, Cell
 from ...errors import RegfuncsError
 from ...output.tables import Table
 from ...stats.samples.fourier import transform
-from ..arguments import cell_range, flag
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import toolpak_macro
+from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .options import SeriesOptions
 from .series import series_table
 
 TITLE = "Fourier Analysis"
 
 Signal = Annotated[
-    Range,
-    cell_range(
-        "Input range", "One column or row, of any length, of numbers or complex numbers such as 3+4i."
-    ),
+    Range, "Input range", "One column or row, of any length, of numbers or complex numbers such as 3+4i."
 ]
-Inverse = Annotated[bool, flag("Inverse", "TRUE turns a transform back into its series.")]
+Inverse = Annotated[bool, "Inverse", "TRUE turns a transform back into its series."]
 
 
-@worksheet_function(
-    "RF_FOURIER",
-    category=TOOLPAK,
-    tools=[Tool(TITLE, "fourier", toolpak_macro("Fourier", "data", OUTPUT, "inverse", "labels"))],
-)
+@worksheet_function("RF_FOURIER", category=TOOLPAK, tools=[Tool(TITLE, "fourier")])
 def fourier(data: Signal, inverse: Inverse = False, *, options: SeriesOptions) -> Table:
     """The discrete Fourier transform or its inverse, as complex-number text for IMABS, IMREAL and the like.
 
     The length need not be a power of 2. Only the inverse divides by the length. A gap is refused, because
     every result depends on every value.
     """
-    first = next((cell for row in data.rows[:1] for cell in row), None)
-    labels = False if options.labels is None and _parse_complex(first) is not None else options.labels
-    if (
-        labels is None
-        and is_word(first)
-        and any(_parse_complex(cell) for row in data.rows[:9] for cell in row)
-    ):
-        labels = True
+    labels, top = options.labels, [cell for row in data.rows[:9] for cell in row]
+    if labels is None and any(map(_parse_complex, top)):  # Complex numbers would pass for words.
+        labels = is_word(top[0]) and _parse_complex(top[0]) is None
     frame = replace(options, labels=labels).frame(data)
     parts = [
         _complex_parts(one, range_place("data", frame.first_row, frame.by_rows)) for one in frame.columns

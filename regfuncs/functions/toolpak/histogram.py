@@ -13,29 +13,21 @@ from ...cells.totals import without_totals
 from ...output.charts import Chart, Series
 from ...output.tables import Percent, Table
 from ...stats.samples.histogram import even_edges, frequencies
-from ..arguments import cell_range, flag
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import ChartOutput, toolpak_macro
-from .options import SeriesOptions
+from ..arguments import SETTING
+from ..catalogue import TOOLPAK, Tool, worksheet_function
+from .options import ChartOutput, SeriesOptions
 
-Values = Annotated[
-    Range, cell_range("Input range", "The values to count. Several columns are counted together.")
-]
+Values = Annotated[Range, "Input range", "The values to count. Several columns are counted together."]
 Bins = Annotated[
-    Range | None,
-    cell_range(
-        "Bin range", "The upper edge of each bin. If omitted, even bins span the data.", is_setting=True
-    ),
+    Range | None, "Bin range", "The upper edge of each bin. If omitted, even bins span the data.", SETTING
 ]
 Pareto = Annotated[
-    bool, flag("Pareto (sorted histogram)", "TRUE adds the bins again, from most to least frequent.")
+    bool, "Pareto (sorted histogram)", "TRUE adds the bins again, from most to least frequent."
 ]
-Cumulative = Annotated[bool, flag("Cumulative percentage", "TRUE adds the running share of all values.")]
-
-_MACRO = toolpak_macro("Histogram", "data", OUTPUT, "bins", "pareto", "cumulative", "chart", "labels")
+Cumulative = Annotated[bool, "Cumulative percentage", "TRUE adds the running share of all values."]
 
 
-@worksheet_function("RF_HISTOGRAM", category=TOOLPAK, tools=[Tool("Histogram", "histogram", _MACRO)])
+@worksheet_function("RF_HISTOGRAM", category=TOOLPAK, tools=[Tool("Histogram", "histogram")])
 def histogram(
     data: Values,
     bins: Bins = None,

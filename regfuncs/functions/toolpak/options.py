@@ -1,4 +1,4 @@
-"""The options with which the ToolPak's tools read their data."""
+"""The arguments that the ToolPak's tools share, and the options with which they read their data."""
 
 from dataclasses import dataclass, replace
 from typing import Annotated
@@ -6,26 +6,24 @@ from typing import Annotated
 from ...cells.columns import Frame, side_by_side
 from ...cells.grids import AreaRule, Range
 from ...cells.ranges import read_ranges
-from ...cells.samples import NO_GROUPS
+from ...cells.samples import names_groups
 from ...cells.totals import without_totals
-from ..arguments import by_name, flag, text
+from ..arguments import BY_NAME, FRACTION
 from ..options import ReadOptions
 
+Data = Annotated[Range, "Input range", "The data: a column for each variable, with or without labels."]
+Alpha = Annotated[float, "Alpha", "Significance level. 0.05 if omitted.", FRACTION]
+ChartOutput = Annotated[bool, "Chart output", "FALSE leaves the chart out of a report. A formula draws none."]
 ByRows = Annotated[
     bool | None,
-    flag(
-        "Grouped by rows",
-        "TRUE if each group or variable lies along a row, with any label in the first column.",
-    ),
+    "Grouped by rows",
+    "TRUE if each group or variable lies along a row, with any label in the first column.",
 ]
 By = Annotated[
     str | None,
-    by_name(
-        text(
-            "Group column (by)",
-            "The label of the column that says which group each row is in, or none if every column is a sample.",
-        )
-    ),
+    "Group column (by)",
+    "The label of the column that says which group each row is in, or none if every column is a sample.",
+    BY_NAME,
 ]
 
 
@@ -62,13 +60,9 @@ class TableOptions(SeriesOptions):
 class _Grouping(ReadOptions):
     by: By = None
 
-    def __post_init__(self) -> None:
-        if self.by and self.by.strip().casefold() == NO_GROUPS:
-            object.__setattr__(self, "by", NO_GROUPS)
-
     @property
     def has_groups(self) -> bool:
-        return self.by not in (None, NO_GROUPS)
+        return names_groups(self.by)
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,11 @@ from ...cells.samples import samples_of
 from ...errors import RegfuncsError
 from ...output.tables import Table
 from ...stats.samples.random_numbers import generator, pattern, pattern_length
-from ..arguments import Seed, cell_range, choice, number, whole_number
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import Arguments, toolpak_macro, with_fresh_seed
+from ..arguments import SETTING, Seed, must_be, one_of, whole
+from ..catalogue import TOOLPAK, Tool, worksheet_function
 
 # In the order of the ToolPak's numbers for them, each with the arguments that it takes, in the macro's order.
-_TAKES = {
+PARAMETERS_OF = {
     "uniform": ("parameter1", "parameter2"),
     "normal": ("parameter1", "parameter2"),
     "Bernoulli": ("parameter1",),
@@ -26,81 +25,48 @@ _TAKES = {
     "patterned": ("parameter1", "parameter2", "step", "repeat_numbers", "repeat_sequence"),
     "discrete": ("outcomes",),
 }
-_MACRO_ARGUMENTS = tuple(f"randarg{i}" for i in range(1, 6))
 _LARGEST_COUNT = 1e9  # On Windows, numpy draws counts as 32-bit integers.
 
-_DISTRIBUTION = choice(
+Distribution = Annotated[
+    str,
     "Distribution",
     "uniform, normal, Bernoulli, binomial, Poisson, patterned or discrete, or 1 to 7 in that order.",
-    {name.title(): name for name in _TAKES},
-    aliases={str(code): name for code, name in enumerate(_TAKES, 1)},
-)
-Distribution = Annotated[str, _DISTRIBUTION]
-Count = Annotated[
-    int | None,
-    whole_number(
-        "Number of random numbers", "The number of rows. A pattern sets its own.", most=limits.SHEET_ROWS
+    one_of(
+        {name.title(): name for name in PARAMETERS_OF},
+        aliases={str(code): name for code, name in enumerate(PARAMETERS_OF, 1)},
     ),
 ]
+Count = Annotated[
+    int | None,
+    "Number of random numbers",
+    "The number of rows. A pattern sets its own.",
+    whole(most=limits.SHEET_ROWS),
+]
 VariableCount = Annotated[
-    int,
-    whole_number("Number of variables", "The number of columns. 1 if omitted.", most=limits.SHEET_COLUMNS),
+    int, "Number of variables", "The number of columns. 1 if omitted.", whole(most=limits.SHEET_COLUMNS)
 ]
 Parameter1 = Annotated[
     float | None,
-    number(
-        "From, mean, p or lambda",
-        "Uniform, patterned: from. Normal: the mean. Bernoulli, binomial: the probability. Poisson: lambda.",
-    ),
+    "From, mean, p or lambda",
+    "Uniform, patterned: from. Normal: the mean. Bernoulli, binomial: the probability. Poisson: lambda.",
 ]
 Parameter2 = Annotated[
     float | None,
-    number(
-        "To, standard deviation or trials",
-        "Uniform, patterned: to. Normal: the standard deviation. Binomial: the number of trials.",
-    ),
+    "To, standard deviation or trials",
+    "Uniform, patterned: to. Normal: the standard deviation. Binomial: the number of trials.",
 ]
 Outcomes = Annotated[
     Range | None,
-    cell_range(
-        "Values and probabilities",
-        "Discrete: two columns, of values and of probabilities that add up to 1.",
-        is_setting=True,
-    ),
+    "Values and probabilities",
+    "Discrete: two columns, of values and of probabilities that add up to 1.",
+    SETTING,
 ]
-Step = Annotated[
-    float, number("In steps of", "Patterned: the step. 1 if omitted.", must="other than 0", test=bool)
-]
-RepeatNumbers = Annotated[
-    int, whole_number("Repeat each number", "Patterned: how many times each number comes.")
-]
-RepeatSequence = Annotated[
-    int, whole_number("Repeat the sequence", "Patterned: how many times the sequence comes.")
-]
+Step = Annotated[float, "In steps of", "Patterned: the step. 1 if omitted.", must_be("other than 0", bool)]
+RepeatNumbers = Annotated[int, "Repeat each number", "Patterned: how many times each number comes."]
+RepeatSequence = Annotated[int, "Repeat the sequence", "Patterned: how many times the sequence comes."]
 
 
-def _name_macro_arguments(arguments: Arguments) -> Arguments:
-    distribution = _DISTRIBUTION.read(arguments.get("distribution", ""), "distribution")
-    values = [arguments.pop(name, None) for name in _MACRO_ARGUMENTS]
-    if distribution == "patterned":
-        arguments.pop("count", None)
-    return with_fresh_seed(arguments | dict(zip(_TAKES.get(distribution, ()), values, strict=False)))
-
-
-_MACRO = toolpak_macro(
-    "Random",
-    OUTPUT,
-    "variables",
-    "count",
-    "distribution",
-    "seed",
-    *_MACRO_ARGUMENTS,
-    finish=_name_macro_arguments,
-    output_size=("count", "variables"),
-)
-
-
-@worksheet_function("RF_RANDOM", category=TOOLPAK, tools=[Tool("Random Number Generation", "random", _MACRO)])
+@worksheet_function("RF_RANDOM", category=TOOLPAK, tools=[Tool("Random Number Generation", "random")])
 def random_numbers(
     distribution: Distribution,
     count: Count = None,
@@ -119,7 +85,7 @@ def random_numbers(
     with the same seed are not independent: give each its own seed, or ask one for several variables.
     """
     if distribution == "patterned":
-        column = _pattern(parameter1, parameter2, step, repeat_numbers, repeat_sequence, variables)
+        column = _pattern(parameter1, parameter2, step, (repeat_numbers, repeat_sequence, variables))
         return Table("Random Numbers").add_columns(None, [column] * variables)
     if count is None:
         raise RegfuncsError("count is missing. Give the number of random numbers.")
@@ -161,14 +127,8 @@ def _draw(
     return source.binomial(int(trials), probability, shape)
 
 
-def _pattern(
-    start: float | None,
-    stop: float | None,
-    step: float,
-    repeat_numbers: int,
-    repeat_sequence: int,
-    variables: int,
-) -> np.ndarray:
+def _pattern(start: float | None, stop: float | None, step: float, repeats: tuple[int, ...]) -> np.ndarray:
+    repeat_numbers, repeat_sequence, variables = repeats
     if start is None or stop is None:
         raise RegfuncsError("A pattern needs both ends. Give from as parameter1, and to as parameter2.")
     _require(

@@ -3,18 +3,13 @@
 from ...cells.samples import samples_of
 from ...output.tables import Percent, Table
 from ...stats.samples.ranks import rank
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import Data, toolpak_macro
-from .options import TableOptions
+from ..catalogue import TOOLPAK, Tool, worksheet_function
+from .options import Data, TableOptions
 
 TITLE = "Rank and Percentile"
 
 
-@worksheet_function(
-    "RF_RANK",
-    category=TOOLPAK,
-    tools=[Tool(TITLE, "rank", toolpak_macro("RankPerc", "data", OUTPUT, "grouped", "labels"))],
-)
+@worksheet_function("RF_RANK", category=TOOLPAK, tools=[Tool(TITLE, "rank")])
 def rank_and_percentile(data: Data, options: TableOptions) -> Table:
     """Each variable from largest to smallest, with each value's position, rank and percent rank.
 

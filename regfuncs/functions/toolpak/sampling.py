@@ -13,41 +13,30 @@ from ...cells.values import NA
 from ...errors import RegfuncsError, counted
 from ...output.tables import Table
 from ...stats.samples.random_numbers import random_positions
-from ..arguments import Seed, cell_range, choice, flag, whole_number
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import toolpak_macro, with_fresh_seed
+from ..arguments import Seed, one_of
+from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .options import SeriesOptions
 
 Population = Annotated[
-    Range,
-    cell_range(
-        "Input range", "Numbers, or one column of names. Several columns are taken one after another."
-    ),
+    Range, "Input range", "Numbers, or one column of names. Several columns are taken one after another."
 ]
 Method = Annotated[
     str,
-    choice(
-        "Sampling method",
-        '"periodic" takes every n-th value, and "random" draws n values.',
-        {"Periodic": "periodic", "Random": "random"},
-        aliases={"P": "periodic", "R": "random"},
-    ),
+    "Sampling method",
+    '"periodic" takes every n-th value, and "random" draws n values.',
+    one_of({"Periodic": "periodic", "Random": "random"}, aliases={"P": "periodic", "R": "random"}),
 ]
 Number = Annotated[
-    int, whole_number("Period or number of samples", "The period, or the number of values to draw at random.")
+    int, "Period or number of samples", "The period, or the number of values to draw at random."
 ]
 Replace = Annotated[
     bool,
-    flag(
-        "With replacement",
-        "FALSE draws no cell twice. If omitted, a cell can be drawn again, as in the ToolPak.",
-    ),
+    "With replacement",
+    "FALSE draws no cell twice. If omitted, a cell can be drawn again, as in the ToolPak.",
 ]
 
-_MACRO = toolpak_macro("Sample", "data", OUTPUT, "method", "n", "labels", finish=with_fresh_seed)
 
-
-@worksheet_function("RF_SAMPLE", category=TOOLPAK, tools=[Tool("Sampling", "sample", _MACRO)])
+@worksheet_function("RF_SAMPLE", category=TOOLPAK, tools=[Tool("Sampling", "sample")])
 def sample(
     data: Population,
     method: Method,

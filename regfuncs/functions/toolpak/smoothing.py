@@ -12,30 +12,23 @@ from ...errors import RegfuncsError, counted
 from ...output.charts import Chart, Series
 from ...output.tables import Table
 from ...stats.samples import smoothing
-from ..arguments import cell_range, flag, number, whole_number
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import ChartOutput, toolpak_macro
-from .options import SeriesOptions
+from ..arguments import must_be
+from ..catalogue import TOOLPAK, Tool, worksheet_function
+from .options import ChartOutput, SeriesOptions
 from .series import series_table
 
-TimeSeries = Annotated[Range, cell_range("Input range", "The series, oldest first: one column or row.")]
-Interval = Annotated[int, whole_number("Interval", "How many values each average covers. 3 if omitted.")]
+TimeSeries = Annotated[Range, "Input range", "The series, oldest first: one column or row."]
+Interval = Annotated[int, "Interval", "How many values each average covers. 3 if omitted."]
 Damping = Annotated[
     float,
-    number(
-        "Damping factor",
-        "The weight of the previous forecast, which is 1 minus the smoothing constant. 0.3 if omitted.",
-        must="from 0 to 1",
-        test=lambda v: 0 <= v <= 1,
-    ),
+    "Damping factor",
+    "The weight of the previous forecast, which is 1 minus the smoothing constant. 0.3 if omitted.",
+    must_be("from 0 to 1", lambda v: 0 <= v <= 1),
 ]
-StandardErrors = Annotated[bool, flag("Standard errors", "TRUE adds a second column, of standard errors.")]
-
-_MOVEAVG = toolpak_macro("Moveavg", "data", OUTPUT, "interval", "standard_errors", "chart", "labels")
-_EXPON = toolpak_macro("Expon", "data", OUTPUT, "damping", "standard_errors", "chart", "labels")
+StandardErrors = Annotated[bool, "Standard errors", "TRUE adds a second column, of standard errors."]
 
 
-@worksheet_function("RF_MOVAVG", category=TOOLPAK, tools=[Tool("Moving Average", "moving-average", _MOVEAVG)])
+@worksheet_function("RF_MOVAVG", category=TOOLPAK, tools=[Tool("Moving Average", "moving-average")])
 def moving_average(
     data: TimeSeries,
     interval: Interval = 3,
@@ -66,7 +59,7 @@ def moving_average(
 
 
 @worksheet_function(
-    "RF_EXPSMOOTH", category=TOOLPAK, tools=[Tool("Exponential Smoothing", "exponential-smoothing", _EXPON)]
+    "RF_EXPSMOOTH", category=TOOLPAK, tools=[Tool("Exponential Smoothing", "exponential-smoothing")]
 )
 def exponential_smoothing(
     data: TimeSeries,

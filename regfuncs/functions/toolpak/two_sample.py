@@ -1,6 +1,7 @@
 """The three t-tests, the z-test and the F-test."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -8,87 +9,53 @@ import numpy as np
 from ...cells.columns import side_by_side
 from ...cells.grids import Range
 from ...cells.names import listed
-from ...cells.samples import (
-    Samples,
-    groups_of,
-    one_sample,
-    require_no_groups,
-)
+from ...cells.samples import Samples, groups_of, one_sample, require_no_groups
 from ...errors import RegfuncsError, counted, quote
 from ...output.tables import PValue, Table, percent
 from ...stats.distributions import normal_critical, normal_upper_tail, t_critical, t_two_tailed
 from ...stats.samples import two_sample
 from ...stats.samples.correlation import associate
+from ...stats.samples.moments import Moments
 from ...stats.samples.two_sample import MeanDifference
-from ..arguments import cell_range, choice, number
-from ..catalogue import OUTPUT, TOOLPAK, Tool, worksheet_function
-from .arguments import Alpha, toolpak_macro
-from .options import TwoSampleOptions
+from ..arguments import POSITIVE, one_of
+from ..catalogue import TOOLPAK, Tool, worksheet_function
+from .options import Alpha, TwoSampleOptions
 
 PAIRED, EQUAL, UNEQUAL = 1, 2, 3
-T_TITLES = {
-    PAIRED: "t-Test: Paired Two Sample for Means",
-    EQUAL: "t-Test: Two-Sample Assuming Equal Variances",
-    UNEQUAL: "t-Test: Two-Sample Assuming Unequal Variances",
+T_TESTS = {
+    PAIRED: ("paired", "t-Test: Paired Two Sample for Means"),
+    EQUAL: ("equal", "t-Test: Two-Sample Assuming Equal Variances"),
+    UNEQUAL: ("unequal", "t-Test: Two-Sample Assuming Unequal Variances"),
 }
 F_TITLE = "F-Test Two-Sample for Variances"
 Z_TITLE = "z-Test: Two Sample for Means"
 
 First = Annotated[
-    Range,
-    cell_range(
-        "Variable 1 range", "The first sample: one column or row. With by, the values and their groups."
-    ),
+    Range, "Variable 1 range", "The first sample: one column or row. With by, the values and their groups."
 ]
 Second = Annotated[
-    Range | None, cell_range("Variable 2 range", "The second sample: one column or row. With by, omit it.")
+    Range | None, "Variable 2 range", "The second sample: one column or row. With by, omit it."
 ]
 TestType = Annotated[
     int,
-    choice(
-        "Type",
-        "As in T.TEST: 1 for paired samples, 2 for equal variances, 3 for unequal variances.",
+    "Type",
+    "As in T.TEST: 1 for paired samples, 2 for equal variances, 3 for unequal variances.",
+    one_of(
         {"Paired": PAIRED, "Equal variances": EQUAL, "Unequal variances": UNEQUAL},
         aliases={"equal": EQUAL, "pooled": EQUAL, "unequal": UNEQUAL, "Welch": UNEQUAL},
     ),
 ]
 Difference = Annotated[
-    float,
-    number("Hypothesized mean difference", "The first mean less the second, to test against. 0 if omitted."),
+    float, "Hypothesized mean difference", "The first mean less the second, to test against. 0 if omitted."
 ]
-Variance1 = Annotated[
-    float,
-    number(
-        "Variable 1 variance",
-        "The known variance of the first population.",
-        must="above 0",
-        test=lambda v: v > 0,
-    ),
-]
-Variance2 = Annotated[
-    float,
-    number(
-        "Variable 2 variance",
-        "The known variance of the second population.",
-        must="above 0",
-        test=lambda v: v > 0,
-    ),
-]
-
-_MACRO = ("x1", "x2", OUTPUT, "labels", "alpha")
+Variance1 = Annotated[float, "Variable 1 variance", "The known variance of the first population.", POSITIVE]
+Variance2 = Annotated[float, "Variable 2 variance", "The known variance of the second population.", POSITIVE]
 
 
 @worksheet_function(
     "RF_TTEST",
     category=TOOLPAK,
-    tools=[
-        Tool(T_TITLES[kind], command, toolpak_macro(macro, *_MACRO, "difference"), {"type": kind})
-        for kind, command, macro in [
-            (PAIRED, "ttest-paired", "Pttestm"),
-            (EQUAL, "ttest-equal", "Ttestm"),
-            (UNEQUAL, "ttest-unequal", "Pttestv"),
-        ]
-    ],
+    tools=[Tool(title, f"ttest-{word}", {"type": kind}) for kind, (word, title) in T_TESTS.items()],
 )
 def t_test(
     x1: First,
@@ -105,11 +72,8 @@ def t_test(
     df; so does its block here, and the exact df and p-values follow. Cohen's d divides by the standard
     deviation of the differences, the pooled one, or the root of the mean of the two variances.
     """
-    samples = (
-        _read_pairs(x1, x2, options)
-        if type == PAIRED
-        else _read_samples(x1, x2, options, 1 if type == EQUAL else 2)
-    )
+    least = 2 if type == UNEQUAL else 1
+    samples = _read_pairs(x1, x2, options) if type == PAIRED else _read_samples(x1, x2, options, least)
     own_rows: list[list[Any]] = []
     if type == PAIRED:
         result = two_sample.paired_difference(*samples.columns)
@@ -125,32 +89,14 @@ def t_test(
         result = two_sample.welch_difference(*samples.columns)
     t = result.statistic(difference)
     df = math.floor(result.df + 0.5 + 1e-12) if math.isfinite(result.df) else math.nan
-    p = t_two_tailed(t, df)
-    table = _start(T_TITLES[type], "t-Test").add(
-        [
-            ["", *samples.names],
-            ["Mean", *result.samples.mean],
-            ["Variance", *result.samples.variance],
-            ["Observations", *result.samples.count],
-            *own_rows,
-            ["Hypothesized Mean Difference", difference],
-            ["df", df],
-            ["t Stat", t],
-            ["P(T<=t) one-tail", PValue(p / 2)],
-            ["t Critical one-tail", t_critical(alpha, df)],
-            ["P(T<=t) two-tail", PValue(p)],
-            ["t Critical two-tail", t_critical(alpha / 2, df)],
-        ],
-        gap=1,
-    )
+    rows = [*own_rows, ["Hypothesized Mean Difference", difference], ["df", df], ["t Stat", t]]
+    rows += _tails("T", t_two_tailed(t, df), t_critical([alpha, alpha / 2], df))
+    table = _table(T_TESTS[type][1], samples, result.samples, rows)
     if np.isnan(t):
         varying = "differences" if type == PAIRED else "values within each sample"
-        return table.add_notes(
-            [*samples.notes, f"The {varying} do not vary, so t and its p-values are undefined."]
-        )
-    rows = _interval(result, t_critical(alpha / 2, result.df), alpha) + [
-        ["Cohen's d", result.effect_size(difference)]
-    ]
+        return table.add_notes([*samples.notes, f"The {varying} do not vary, so t is undefined."])
+    rows = _interval(result, t_critical(alpha / 2, result.df), alpha)
+    rows.append(["Cohen's d", result.effect_size(difference)])
     if type == UNEQUAL:
         p = t_two_tailed(t, result.df)
         rows += [
@@ -161,11 +107,7 @@ def t_test(
     return table.add(rows, header=False, gap=1).add_notes(samples.notes)
 
 
-@worksheet_function(
-    "RF_ZTEST",
-    category=TOOLPAK,
-    tools=[Tool(Z_TITLE, "ztest", toolpak_macro("zTestm", *_MACRO, "difference", "variance1", "variance2"))],
-)
+@worksheet_function("RF_ZTEST", category=TOOLPAK, tools=[Tool(Z_TITLE, "ztest")])
 def z_test(
     x1: First,
     x2: Second = None,
@@ -180,29 +122,14 @@ def z_test(
     samples = _read_samples(x1, x2, options, 1)
     first, second = samples.columns
     result = two_sample.known_variance_difference(first, second, np.array([variance1, variance2]))
-    z, critical = result.statistic(difference), normal_critical(alpha / 2)
-    one_tail = normal_upper_tail(abs(z))
-    table = _start(Z_TITLE, "z-Test").add(
-        [
-            ["", *samples.names],
-            ["Mean", *result.samples.mean],
-            ["Known Variance", variance1, variance2],
-            ["Observations", *result.samples.count],
-            ["Hypothesized Mean Difference", difference],
-            ["z", z],
-            ["P(Z<=z) one-tail", PValue(one_tail)],
-            ["z Critical one-tail", normal_critical(alpha)],
-            ["P(Z<=z) two-tail", PValue(2 * one_tail)],
-            ["z Critical two-tail", critical],
-        ],
-        gap=1,
-    )
-    return table.add(_interval(result, critical, alpha), header=False, gap=1).add_notes(samples.notes)
+    z, critical = result.statistic(difference), normal_critical([alpha, alpha / 2])
+    rows = [["Hypothesized Mean Difference", difference], ["z", z]]
+    rows += _tails("Z", 2 * normal_upper_tail(abs(z)), critical)
+    table = _table(Z_TITLE, samples, result.samples, rows, ["Known Variance", variance1, variance2])
+    return table.add(_interval(result, critical[1], alpha), header=False, gap=1).add_notes(samples.notes)
 
 
-@worksheet_function(
-    "RF_FTEST", category=TOOLPAK, tools=[Tool(F_TITLE, "ftest", toolpak_macro("Ftestv", *_MACRO))]
-)
+@worksheet_function("RF_FTEST", category=TOOLPAK, tools=[Tool(F_TITLE, "ftest")])
 def f_test(x1: First, x2: Second = None, alpha: Alpha = 0.05, *, options: TwoSampleOptions) -> Table:
     """Tests whether two variances differ, with the two-tailed p-value below.
 
@@ -211,27 +138,29 @@ def f_test(x1: First, x2: Second = None, alpha: Alpha = 0.05, *, options: TwoSam
     samples = _read_samples(x1, x2, options, 2)
     first, second = samples.columns
     result = two_sample.variance_ratio(first, second, alpha)
-    table = _start(F_TITLE, "F-Test").add(
-        [
-            ["", *samples.names],
-            ["Mean", *result.samples.mean],
-            ["Variance", *result.samples.variance],
-            ["Observations", *result.samples.count],
-            ["df", *(result.samples.count - 1)],
-            ["F", result.f],
-            ["P(F<=f) one-tail", PValue(result.one_tail)],
-            ["F Critical one-tail", result.critical],
-        ],
-        gap=1,
-    )
+    rows = [["df", *(result.samples.count - 1)], ["F", result.f]]
+    rows += [["P(F<=f) one-tail", PValue(result.one_tail)], ["F Critical one-tail", result.critical]]
+    table = _table(F_TITLE, samples, result.samples, rows)
+    table.add([["P two-tail", PValue(result.two_tail)]], header=False, gap=1)
     notes = ["The values of the second sample do not vary, so F is undefined."] if np.isnan(result.f) else []
-    return table.add([["P two-tail", PValue(result.two_tail)]], header=False, gap=1).add_notes(
-        samples.notes + notes
-    )
+    return table.add_notes(samples.notes + notes)
 
 
-def _start(title: str, sheet: str) -> Table:
-    return Table(sheet).add_text(title, "title")
+def _table(
+    title: str, samples: Samples, moments: Moments, rows: list[Any], spread: Sequence[Any] = ()
+) -> Table:
+    """The ToolPak's block: the rows that its tests share, and then a test's own."""
+    spread = spread or ["Variance", *moments.variance]
+    shared = [["", *samples.names], ["Mean", *moments.mean], spread, ["Observations", *moments.count]]
+    return Table(title[: len("t-Test")]).add_text(title, "title").add([*shared, *rows], gap=1)
+
+
+def _tails(letter: str, two_tailed: float, critical: np.ndarray) -> list[list[Any]]:
+    rows: list[list[Any]] = []
+    for tails, p, value in zip(("one", "two"), (two_tailed / 2, two_tailed), critical, strict=True):
+        rows.append([f"P({letter}<={letter.lower()}) {tails}-tail", PValue(p)])
+        rows.append([f"{letter.lower()} Critical {tails}-tail", value])
+    return rows
 
 
 def _interval(result: MeanDifference, critical: float, alpha: float) -> list[list[Any]]:

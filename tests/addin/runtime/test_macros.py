@@ -3,8 +3,7 @@
 import pytest
 from pyopenvba.interpreter import VBARuntimeError
 from pytest import approx
-
-from regfuncs.functions import TOOLS
+from regfuncs_addin.runtime.macros import MACROS
 
 from ..diamonds import COLOR, R_SQUARE, TABLE
 from ..object_model import charts
@@ -111,7 +110,7 @@ def test_declining_to_overwrite_stops_the_users_macro(excel):
     assert excel.cells("F1:G1") == [[None, "mine"]]
 
 
-@pytest.mark.parametrize("name", [tool.macro.name for tool in TOOLS.values() if tool.macro])
+@pytest.mark.parametrize("name", [macro.name for macro in MACROS.values()])
 def test_every_macro_brings_a_report(excel, name):
     excel.put([[None, "p", "q"], ["u", 1, 2], [None, 3, 5], ["v", 4, 4], [None, 9, 7]], "E1")
     excel.vba(f'Application.Run "{name}", {CALLS[name]}')

@@ -1,11 +1,12 @@
 """Calls as Excel's macro recorder writes them give what the formulas give."""
 
 import pytest
+from regfuncs_addin.runtime.macros import MACROS, OUTPUT
 
 from regfuncs import RegfuncsError, call
 from regfuncs.cells.grids import Grid
 from regfuncs.functions import TOOLS
-from regfuncs.functions.catalogue import OUTPUT, TOOLPAK
+from regfuncs.functions.catalogue import TOOLPAK
 
 X = Grid([["x"], [3], [9], [4], [8], [1], [7]])
 Y = Grid([["y"], [2], [4], [6], [1], [0], [3]])
@@ -40,10 +41,10 @@ CALLS = [
 
 
 def run_macro(name, *values):
-    [tool] = [tool for tool in TOOLS.values() if tool.macro and tool.macro.name == name]
-    given = dict(zip(tool.macro.parameters, values, strict=False))
+    [(command, macro)] = [item for item in MACROS.items() if item[1].name == name]
+    given = dict(zip(macro.parameters, values, strict=False))
     assert given.pop(OUTPUT) == ""
-    [table] = tool.run(tool.macro.translate(given))
+    [table] = TOOLS[command].run(macro.translate(given))
     return table
 
 
@@ -53,7 +54,7 @@ def test_a_macro_gives_what_its_formula_gives(macro, formula):
 
 
 def test_all_18_tools_have_a_macro():
-    macros = [tool.macro.name for tool in TOOLS.values() if tool.function.category == TOOLPAK]
+    macros = [MACROS[command].name for command, tool in TOOLS.items() if tool.function.category == TOOLPAK]
     assert len(macros) == 18
     assert set(macros) == {macro[0] for macro, _ in CALLS}
 
