@@ -49,7 +49,7 @@ class Field:
             return bool(entry) != self.inverted
         if self.kind == "choice":
             return self.choices[entry]
-        typed = entry.strip()
+        typed = entry.strip().removeprefix(f"{self.name}=")  # As a refusal words it.
         if self.kind == "number" and decimal_mark == ",":
             if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", typed):
                 raise RegfuncsError(

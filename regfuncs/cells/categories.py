@@ -36,11 +36,17 @@ def with_cases_merged(column: Column) -> Column:
     clashes = _clashes(levels)
     if not clashes:
         return column
-    are_initials = any(set(map(name_key, levels)) <= initials for initials in _INITIALS)
-    if not are_initials and any(_case_matters(key, spellings) for key, spellings in clashes.items()):
+    keys = set(map(name_key, levels))
+    are_initials = any(set(clashes) <= pair and len(keys - pair) <= (pair <= keys) for pair in _INITIALS)
+    is_careless = are_initials or any(
+        key.isalpha() and _WORD.search(key) and not _case_matters(key, clashes[key]) for key in clashes
+    )
+    if not is_careless and any(_case_matters(key, spellings) for key, spellings in clashes.items()):
         return _noting_clashes(column)
     if doubtful := [
-        spellings for key, spellings in clashes.items() if not (are_initials or _WORD.search(key))
+        spellings
+        for key, spellings in clashes.items()
+        if not are_initials and (_case_matters(key, spellings) or not _WORD.search(key))
     ]:
         first, second = doubtful[0][:2]
         sentence = (

@@ -32,9 +32,8 @@ _ERROR = re.compile(r"#(?:div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|#+)|
 _CODE = re.compile(r"0\d+")
 _BAND = re.compile(r"\d+ ?(?:\+|or more|(?:-|–|to) ?\d+)|\d+(?:st|nd|rd|th)\b.*")
 SLIP = re.compile(r"(?=.*\d)[<>~≈≤≥=$ ]*-?[\d.,oli ]+[*?]*")
-_QUANTITY = re.compile(
-    rf"[<>~≈≤≥=*±+\-−( ]*(?:{CURRENCY}|rs\.?)? ?\.?\d[\d.,' ]*(?:[^\d\s]{{1,12}}(?: [^\d\s]{{1,8}})?[23]?|[±(].*)?"
-)
+_UNIT = r"(?!-[a-z])[^\d\s]{1,12}(?: [^\d\s]{1,8})?[23]?"  # The drug 6-MP has none.
+_QUANTITY = re.compile(rf"[<>~≈≤≥=*±+\-−( ]*(?:{CURRENCY}|rs\.?)? ?\.?\d[\d.,' ]*(?:{_UNIT}|[±(].*)?")
 _SEASON = re.compile(r"\d\d(\d\d)-(\d\d)")
 _LOGICAL_TYPES = (bool, np.bool_)
 _MOST_CODES = 12

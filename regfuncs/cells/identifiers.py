@@ -1,7 +1,7 @@
 """Columns that only say which row or group a value belongs to, and so are no measurements."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -18,7 +18,10 @@ _ID = re.compile(r"\b(?:id|identifier)\b")
 _NUMBERING = re.compile(
     r"\b(?:id|no|nr|index|obs|observation|row|case|subject|participant|respondent|patient)\b|#"
 )
-_GROUP = re.compile(r"(?:\w+ )?(?:group|arm|condition|sex|gender|class|code|category|type|level|dose)")
+_GROUP = re.compile(
+    r"(?:\w+ )?(?:group|grp|arm|condition|treat(?:ment)?|trt|sex|gender|class|code|category|type|level|dose)"
+)
+_SAMPLE = re.compile(r"(?:control|ctrl|placebo|untreated|no|low|high|baseline|before|after|pre|post)\b")
 
 
 def default_predictors(
@@ -26,10 +29,11 @@ def default_predictors(
 ) -> tuple[list[int], list[str]]:
     """Which columns predict where the user names none, and notes on the others but for those `named`."""
     reasons = {j: _why_no_predictor(column) for j, column in columns.items()}
-    usable = [j for j in columns if not reasons[j]]
-    for j in usable if len(usable) > 1 else ():
-        if numbers_the_rows(columns[j]) and not is_time(columns[j]):
-            reasons[j] = "it only numbers the rows. To use it as a predictor, name it"
+    for counts_rows in (is_row_number, numbers_the_rows):  # Of ID and x = 1, 2, 3, x is left, and so stays.
+        usable = [j for j in columns if not reasons[j]]
+        numbering = [j for j in usable if counts_rows(columns[j]) and not is_time(columns[j])]
+        if numbering != usable:
+            reasons |= dict.fromkeys(numbering, "it only numbers the rows. To use it as a predictor, name it")
     return _without({j: one for j, one in columns.items() if j not in named or not reasons[j]}, reasons)
 
 
@@ -64,22 +68,37 @@ def is_time(column: Column) -> bool:
     return column.is_dated or bool(_TIME.search(_words(column.name)))
 
 
-def are_group_codes(column: Column, scores: Column) -> bool:
-    """Whether a column has a few values that all repeat, beside one that has the same rows and varies far more."""
+def code_column(columns: Sequence[Column]) -> Column | None:
+    """The column of numbers, if any, that seems to hold the codes of groups beside columns of scores."""
+    has_samples = any(_SAMPLE.match(_words(one.name)) for one in columns)  # As Treatment beside Control is.
+    scores = [one for one in columns if has_samples or not _GROUP.fullmatch(_words(one.name))] or columns
+    for column in (*columns[:3], *columns[3:][-1:]):
+        others = [one for one in scores if one is not column]
+        if others and all(_are_codes(column, one, is_named=len(others) == len(scores)) for one in others):
+            return column
+    return None
+
+
+def _are_codes(column: Column, scores: Column, *, is_named: bool) -> bool:
+    """Whether a column has a few values that repeat, beside one that has the same rows and varies far more."""
     if len(np.unique(column.values[:200])) > _MOST_GROUPS:
         return False
     codes, values = (one.values[~np.isnan(one.values)] for one in (column, scores))
     levels, counts = np.unique(codes, return_counts=True)
     if not (1 < len(counts) <= len(codes) / 2 <= len(values) <= 1.25 * len(codes)):
         return False
-    if _GROUP.fullmatch(_words(column.name)) and not _GROUP.fullmatch(_words(scores.name)):
-        return True
     count_up = levels[0] in (0, 1) and (np.diff(levels) == 1).all()
     are_in_blocks = np.count_nonzero(np.diff(codes)) < len(levels) <= np.count_nonzero(np.diff(values)) / 3
     varies_more = len(np.unique(values)) >= 2 * len(levels)
-    if count_up:
-        return bool(counts.min() > 1 and (varies_more or are_in_blocks))
-    return bool(counts.min() > 2 and varies_more and (are_in_blocks or counts.min() == counts.max()))
+    is_planned = counts.min() > 2 - count_up and (are_in_blocks or counts.min() == counts.max())
+    is_apart = not levels[0] <= np.median(values) <= levels[-1] and len(levels) <= len(codes) / 3
+    are_both_counts = not (values % 1).any() and values.min() <= levels[0] <= values.max()
+    is_unlike = (count_up and counts.min() > 1) or (is_apart and not (levels % 1).any())
+    return bool(
+        is_named
+        or (count_up and is_planned and are_in_blocks)
+        or (varies_more and (is_planned or (is_unlike and not are_both_counts)))
+    )
 
 
 def _why_no_predictor(column: Column) -> str:

@@ -139,9 +139,14 @@ def _is_flagged(top: _Top) -> bool:
 
 
 def _heads_words(top: _Top) -> bool:
-    """Whether it is a word that does not come again, over nothing or over words that do."""
+    """Whether it is a word that does not come again, over nothing, over words that do, or over 05 and 5 kg."""
     keys = [key for cell in top.below if (key := name_key(spelled(cell)))]
-    return is_word(top.cell) and name_key(top.cell) not in keys and (not keys or len(set(keys)) < len(keys))
+    if not is_word(top.cell) or name_key(top.cell) in keys:
+        return False
+    are_figures = _kind(top.cell) is Kind.WORD and all(
+        _kind(key) in (Kind.CODE, Kind.NUMBER, Kind.QUANTITY) for key in keys
+    )
+    return not keys or len(set(keys)) < len(keys) or are_figures
 
 
 def _are_years_over_others(tops: Sequence[_Top]) -> bool:

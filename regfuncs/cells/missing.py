@@ -9,7 +9,7 @@ MARKERS = frozenset(
     ["na", "n/a", "n.a.", "n.a", "nan", "<na>", "null", "missing", "?", ".", "..", "-", "--", "---", "–", "—"]
 )
 _PUNCTUATION = re.compile(r"[\W_]+")
-_NINES = r"9+[789]|9+\.9+|888+|777+"
+_NINES = r"9+[789]|9+\.9+|999\.25|888+|777+|\d[.\d]*e\+[2-9]\d+"  # The last are fill values, such as 1e20.
 _CODE = re.compile(rf"-?(?:{_NINES})|-\d|-(\d)\1+|-[1-9]00+|-3276[78]")
 _MOST_CODES = 3
 
@@ -66,6 +66,8 @@ def _is_far(code: float, rest: np.ndarray) -> bool:
     """`rest` are the column's other distinct values, the nearest first."""
     gap, span = abs(rest[0] - code), abs(rest[-1] - rest[0])
     if code < 0 <= rest[0]:  # The sign sets it apart, if the values near it are close together.
+        if f"{code:.0f}".startswith("-999"):
+            return True
         steps = np.diff(rest[: len(rest) // 2 + 1])
         return bool(gap > 3 * np.median(steps) and gap > rest[len(rest) // 10] - rest[0]) or gap > span
     are_prices = sum(f"{value:.12g}".endswith("9") for value in rest[:20].tolist()) > min(len(rest), 20) / 2

@@ -161,7 +161,7 @@ def _with_faults(column: Column, j: int, place: Place, conventions: Conventions)
     column.values[rows] = np.nan
 
     def explain(row: int) -> str:
-        return _complaint(column.cells[row], _where(column, place(row, j)), column.name, conventions)
+        return _complaint(column.cells[row], _where(column, place(row, j)), column, conventions)
 
     return replace(column, faults=(Faults(rows, explain),))
 
@@ -190,7 +190,7 @@ def _where(column: Column, place: str) -> str:
     return f"{place} ({quote(column.name, 30)})" if column.name else place
 
 
-def _complaint(cell: Any, where: str, name: str, conventions: Conventions) -> str:
+def _complaint(cell: Any, where: str, column: Column, conventions: Conventions) -> str:
     if cell is UNSAVED:
         return f"There is {cell} in {where}. Open the file in Excel and save it again."
     key = name_key(cell) if isinstance(cell, str) else ""
@@ -207,7 +207,9 @@ def _complaint(cell: Any, where: str, name: str, conventions: Conventions) -> st
         return f"{shown} is not written the way the rest of its column is read. Retype it to match."
     if type(found) is DateReadings and found and ANY not in found:
         return f"{shown} has its day and month the other way from the rest. Retype it to match."
+    cure = f", or for categories write {quote(f'C({column.name})', 30)} in model text" if column.name else ""
     if kind is Kind.QUANTITY and re.search(r"\d\D+$", key):
-        as_categories = f", or for categories write {quote(f'C({name})', 30)} in model text" if name else ""
-        return f"{shown} is a number with a unit or a flag. Enter plain numbers{as_categories}."
+        return f"{shown} is a number with a unit or a flag. Enter plain numbers{cure}."
+    if np.isnan(column.values).all():
+        return f"{shown} is not a number. Enter plain numbers{cure}."
     return f"{shown} is not a number. Correct or clear that cell."

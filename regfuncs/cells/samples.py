@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import compress
 
 import numpy as np
 
 from .. import limits
 from ..errors import RegfuncsError, counted, quote
-from .categories import as_written
-from .columns import Frame
-from .identifiers import are_group_codes, is_row_number
+from .categories import as_written, with_cases_merged
+from .columns import Column, Frame
+from .identifiers import code_column, is_row_number
 from .names import find_column, listed, name_key
 from .sums import NO_MATCH, chance_of_match
+from .text import readings
 from .totals import SUMS_UP
-from .values import spelled
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Samples:
     def without_margins(self) -> "Samples":
         """Less the last columns, where they are labelled as the others' total or average, and are."""
         first = len(self.names)
-        while first and (SUMS_UP.search(key := name_key(self.names[first - 1])) or key == "overall"):
+        while first and SUMS_UP.search(name_key(self.names[first - 1])):
             first -= 1
         if not 2 <= first < len(self.names):
             return self
@@ -67,9 +67,9 @@ def samples_of(frame: Frame, default_name: str = "{line} {}", argument: str = "d
     In `default_name`, `{line}` stands for "Column" or "Row", and `{}` for its number.
     """
     names = frame.names(default_name.replace("{line}", frame.lines[0].title()))
-    numeric_names = [name for name, column in zip(names, frame.columns, strict=True) if column.levels is None]
-    columns = [column for column in frame.columns if column.levels is None]
-    words = [name for name, column in zip(names, frame.columns, strict=True) if column.levels is not None]
+    are_words = [one.levels is not None or (len(names) > 1 and _holds_doses(one)) for one in frame.columns]
+    numeric = [j for j, is_words in enumerate(are_words) if not is_words]
+    columns = [frame.columns[j] for j in numeric]
     for column in columns:
         column.check()
     if all(np.isnan(column.values).all() for column in columns):
@@ -77,9 +77,8 @@ def samples_of(frame: Frame, default_name: str = "{line} {}", argument: str = "d
         held = f"words or codes such as {quote(levels[0])}, not numbers" if levels else "no numbers"
         raise RegfuncsError(f"{argument} holds {held}. Select the cells that hold the values.")
     notes = [*frame.notes, *(note for column in columns for note in column.notes)]
-    return Samples(
-        numeric_names, [column.values for column in columns], notes + _skipped(words, "words, not numbers")
-    )
+    notes += _skipped(list(compress(names, are_words)), "words, not numbers")
+    return Samples([names[j] for j in numeric], [column.values for column in columns], notes)
 
 
 def one_sample(frame: Frame, default_name: str = "{line} {}", argument: str = "data") -> Samples:
@@ -109,7 +108,7 @@ def groups_of(frame: Frame, by: str | None) -> Samples:
         return split_by(frame, by or words[0], several=False).without_empty()
     require_no_groups(frame)
     samples = samples_of(frame).without_empty().without_margins()
-    if len(numeric) > 1 and (are_group_codes(*numeric[:2])):
+    if code_column(numeric[:2]) is numeric[0]:
         note = f"{quote(samples.names[0])} was taken as a sample. If it numbers the groups, label it and name it as by."
         return replace(samples, notes=[*samples.notes, note])
     return samples
@@ -117,42 +116,41 @@ def groups_of(frame: Frame, by: str | None) -> Samples:
 
 def require_no_groups(frame: Frame) -> None:
     """Refuse a column that seems to name the groups of the others, by words, by doses such as 5 mg, or by codes."""
-    numeric = [
-        column for column in frame.columns if column.levels is None and np.isfinite(column.values).any()
-    ]
-    repeating = (
-        c
-        for c in frame.columns
-        if np.isnan(c.values).all() and len(set(map(spelled, c.cells))) < c.filled.sum()
-    )
-    words = [column for column in frame.columns if column.levels and not column.is_identifier] + list(
-        repeating
-    )
-    labelled = [column for column in numeric if column.name]
-    codes = (
-        one
-        for one in labelled[:3] + labelled[3:][-1:]
-        if all(are_group_codes(one, other) for other in labelled if other is not one)
-    )
-    if numeric and (column := next(chain(words, codes if labelled[1:] else ()), None)):
+    numeric = [one for one in frame.columns if one.levels is None and np.isfinite(one.values).any()]
+    words = (one for one in frame.columns if (one.levels and not one.is_identifier) or _holds_doses(one))
+    if numeric and (column := next(words, None) or code_column([one for one in numeric if one.name])):
+        label = f'""{column.name}""' if ";" in column.name else column.name
         raise RegfuncsError(
-            f"{quote(column.name) if column.name else 'A column of words'} seems to say which group each row is in. "
-            f'If so, select it with one column of values and add "by={column.name[:40] or "its label"}". '
+            f"{quote(column.name, 24) if label else 'A column of words'} seems to say which group each row is in. "
+            f'If so, select it with one column of values and add "by={label if 0 < len(label) < 60 else "its label"}". '
             'If each column of numbers is a sample, add "by=none".'
         )
+
+
+def _holds_doses(column: Column) -> bool:
+    """Whether it has no plain number, but a few texts such as 5 mg that repeat."""
+    if not column.faults or not np.isnan(column.values).all():
+        return False
+    texts = [cell for cell in column.cells if isinstance(cell, str) and not readings(name_key(cell))]
+    return 1 < len(set(texts)) <= len(texts) / 2
 
 
 def split_by(frame: Frame, by: str | int, *, several: bool) -> Samples:
     """A sample for each group that the column `by` names, of one other column or of `several`."""
     position, exact = (by, False) if isinstance(by, int) else group_column(frame.names(""), by)
     grouping = frame.columns[position]
-    grouping = as_written(grouping) if exact or grouping.levels is None else grouping
+    if exact:
+        grouping = as_written(grouping)
+    elif grouping.levels is None:
+        grouping.check(~np.isnan(grouping.values))  # Such as -99, which may mean that the group is not known.
+        grouping = with_cases_merged(replace(as_written(grouping), notes=()))
     grouping.check()
     levels = grouping.levels or ()
     limits.require_within(
         len(levels), limits.CATEGORIES, "groups", "Choose the column that names the groups."
     )
-    rest = _without_row_numbers(frame.select(j for j in range(len(frame.columns)) if j != position))
+    others = (j for j, one in enumerate(frame.columns) if j != position and (one.name or one.filled.any()))
+    rest = _without_row_numbers(frame.select(others))
     samples = samples_of(rest).without_empty() if several else one_sample(rest)
     order = np.argsort(grouping.values, kind="stable")
     ends = np.searchsorted(grouping.values[order], np.arange(len(levels)) + 1)

@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from .values import spelled
 
 # Below these chances that an observation would match as well, a row goes, is refused, or stays with a note.
 CERTAIN, PLAUSIBLE, NOTABLE = 1e-8, 1e-4, 2e-2
+AFTER_TOTAL = 2 * CERTAIN  # Stands for the chance of a last few rows, such as Tax, below a total.
 _PLAINLY, _PERHAPS = 1e-7, 1e-2  # The factors of labels such as Total sales, and Total Recall.
 
 _GRAND = re.compile(r"grand total|gesamtergebnis|total g[eé]n[eé]ral")
@@ -28,10 +30,11 @@ _TOTAL = re.compile(
     rf"{_GRAND.pattern}|(?:sub|overall)?[ -]?(?:total[es]?|sum)|summe|gesamt(?:summe)?|totaal|suma"
 )
 _STATISTIC = re.compile(
-    r"median|mode|(?:min|max)(?:imum)?|range|count|n|sd|sem?|cv|var(?:iance)?|std|st\w* ?(?:d?ev\w*|error)"
+    r"median|mode|(?:min|max)(?:imum)?|(?:high|low|larg|small)est|range|count|n|sample size|(?:%|share) of total"
+    r"|sd|sem?|cv|var(?:iance)?|std|st\w* ?(?:d?ev\w*|error)"
 )
 _FOOTER = re.compile(rf"(?:grand |overall )?(?:average|avg|mean)|overall|all|{_STATISTIC.pattern}")
-SUMS_UP = re.compile(rf"\b(?:{_TOTAL.pattern}|average|avg|mean)\b")
+SUMS_UP = re.compile(rf"\b(?:{_TOTAL.pattern}|average|avg|mean|^all|overall)\b")
 _FILLER = re.compile(r"\b(?:sales|revenue|amount|costs?|all|of|for|year|q?\d+)\b|\W")
 
 
@@ -56,6 +59,11 @@ def without_totals(
         if chance == NO_MATCH:
             raise RegfuncsError(
                 f'{name} is labelled "Total", but is no sum or average of other rows. {cure} rename it.'
+            )
+        if chance == AFTER_TOTAL:
+            raise RegfuncsError(
+                f"{name} comes after a total, so it may be no observation. End the data above the total"
+                f"{hint(row - 1)}, or if the rows below it are observations, move them above it."
             )
         if chance < CERTAIN:
             gone.setdefault(column, []).append(row)
@@ -97,20 +105,23 @@ def find_totals(frame: Frame, *, ragged: bool = False) -> list[tuple[int, int | 
 def _labelled(
     numeric: Sequence[np.ndarray], labels: dict[int, _Label], is_data: np.ndarray
 ) -> dict[int, float]:
-    """From the top down, so that each total knows which rows above it are data. Average counts only in a footer."""
-    last_plain = np.setdiff1d(np.flatnonzero(is_data), list(labels)).max(initial=0)
+    """From the top down, so that each total knows which rows above it are data."""
+    plain = np.setdiff1d(np.flatnonzero(is_data), list(labels))
+    last_plain = plain.max(initial=0)
     exact = [row for row, label in labels.items() if _TOTAL.fullmatch(label.key)]
-    statistics = [
-        row for row, label in labels.items() if _STATISTIC.fullmatch(label.key) and row > last_plain
-    ]
+    statistics = [row for row, label in labels.items() if _STATISTIC.fullmatch(label.key)]
+    factors = {row: label.factor for row, label in labels.items() if row not in statistics}
+    factors |= {row: _PERHAPS for row in factors if row < last_plain and _FOOTER.fullmatch(labels[row].key)}
+    hinted = [row for row, factor in factors.items() if factor == _PERHAPS]
+    if hinted[1:]:  # Total East and Total West bear each other out.
+        each = (_PERHAPS * _chance(numeric, row, above + 1, row) for above, row in pairwise([-1, *hinted]))
+        factors |= dict.fromkeys(hinted, min(_PERHAPS, math.prod(each)))
     is_data[exact] = False
     found, starts = dict[int, float](), [0]
-    for row, (key, factor) in labels.items():
-        if _STATISTIC.fullmatch(key) or (row < last_plain and (factor > _PLAINLY or _FOOTER.fullmatch(key))):
-            continue
+    for row, factor in factors.items():
         is_data[row] = False
         # Max may be a pupil, so the rows of statistics above go only if the total does better without them.
-        ends = [row, *(end for end in statistics if end < row)]
+        ends = [row, *(end for end in statistics if last_plain < end < row)]
         chances = [_chance(numeric, row, starts[-1], end, is_data) for end in ends]
         chance, end = min(chances), ends[chances.index(min(chances))]
         if chance == NO_MATCH and not factor:  # A total of several groups, or one above its rows.
@@ -118,13 +129,14 @@ def _labelled(
             covers = [*((start, row) for start in reversed(starts[:-1])), (row, next_total), (0, None)]
             tries = (_chance(numeric, row, *cover, is_data) for cover in covers)
             chance = next((one for one in tries if one < NO_MATCH), NO_MATCH)
-        chance = (
-            0.0
-            if _GRAND.fullmatch(key)
-            else chance * factor
-            if chance < (0.2 if factor else NO_MATCH)
-            else NO_MATCH
-        )
+        if _GRAND.fullmatch(labels[row].key):
+            _require_no_subtotals(numeric, row, is_data)
+            chance = 0.0
+        elif chance < (0.2 if factor else NO_MATCH):
+            chance *= factor
+        else:  # Sums beside a ratio make a total too, though not one that can be checked.
+            in_part = _chance(numeric, row, starts[-1], row, is_data, worst=1) * max(factor, 1e-3)
+            chance = CERTAIN if in_part < PLAUSIBLE / 100 else NO_MATCH
         if chance < NOTABLE or row in exact:
             found[row] = chance
         if chance < CERTAIN:
@@ -133,7 +145,24 @@ def _labelled(
             found |= dict.fromkeys(beside, chance)
             is_data[beside] = False
         is_data[row] = chance >= CERTAIN
+    below = plain[plain > starts[-1]]
+    if (
+        starts[1:]
+        and 0 < len(below) <= 3
+        and plain[0] < starts[1]
+        and not labels[starts[-1]].key.startswith("sub")
+    ):
+        found[int(below[0])] = AFTER_TOTAL
     return found
+
+
+def _require_no_subtotals(numeric: Sequence[np.ndarray], row: int, is_data: np.ndarray) -> None:
+    """A compact pivot table does not label its subtotals, and each level of them adds the whole once more."""
+    times = {round(np.nansum(one[is_data]) / one[row], 9) for one in numeric if abs(one[row]) > 0}
+    if times in ({2}, {3}, {4}) and is_data.sum() > max(times):
+        raise RegfuncsError(
+            "Some rows above the Grand Total are subtotals. Turn off the pivot table's subtotals."
+        )
 
 
 def _unlabelled(numeric: Sequence[np.ndarray]) -> dict[int, float]:
@@ -156,12 +185,17 @@ def _unlabelled(numeric: Sequence[np.ndarray]) -> dict[int, float]:
 
 
 def _chance(
-    numeric: Sequence[np.ndarray], row: int, start: int, end: int | None, is_data: np.ndarray | None = None
+    numeric: Sequence[np.ndarray],
+    row: int,
+    start: int,
+    end: int | None,
+    is_data: np.ndarray | None = None,
+    worst: float = NO_MATCH,
 ) -> float:
     """That an observation would match the data from `start` to `end` as well as this row does."""
     covered = slice(None) if is_data is None else is_data[start:end]
     filled = (values for values in numeric if not math.isnan(values[row]))
-    return math.prod(chance_of_match(values[row], values[start:end][covered]) for values in filled)
+    return math.prod(min(chance_of_match(one[row], one[start:end][covered]), worst) for one in filled)
 
 
 def _labels(frame: Frame) -> dict[int, _Label]:
@@ -173,8 +207,12 @@ def _labels(frame: Frame) -> dict[int, _Label]:
         counts = Counter(keys.values())
         several = sum(key.endswith(" total") for key in counts) > 1
         for row, key in keys.items():
-            subject = SUMS_UP.sub("", key).strip(" -:()")
+            subject = SUMS_UP.sub("", key).strip(" -:()").removeprefix("for ")
             above = (text for i in range(row - 1, -1, -1) if (text := column.text(i)))
+            if (
+                counts[key] > 2 and len(column.levels or ()) == 2
+            ):  # Partial or Total, which has nothing to sum up.
+                continue
             if _TOTAL.fullmatch(key) or (_FOOTER.fullmatch(key) and counts[key] == 1):
                 labels[row] = _Label(key, 0.0)
             elif SUMS_UP.search(key) and subject:

@@ -71,7 +71,8 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
             parser.add_argument(name, action=BooleanOptionalAction, help=text)
         elif parameter.argument.kind != "range":
             metavar = parameter.argument.kind.upper()
-            parser.add_argument(name, required=parameter.required, metavar=metavar, help=text)
+            action = "append" if parameter.name == "missing" else "store"
+            parser.add_argument(name, action=action, required=parameter.required, metavar=metavar, help=text)
     if ranges(tool):
         _add_file_options(parser, optional=all(one.argument.is_setting for one in ranges(tool)))
     output = parser.add_argument_group("output")

@@ -61,7 +61,7 @@ def _read_missing(value: Any, name: str) -> MissingCodes | None:
             f"{name} has {doubtful[0]}, which could be one code or two. Use a decimal point, or put a space "
             "after the comma."
         )
-    keys = set(map(name_key, re.split(r"[,;]|(?<=\d) +(?=-?\d)", typed))) - {""}
+    keys = set(map(name_key, re.split(r'[,;"]| or | and |(?<=\d) +(?=-?\d)', typed))) - {""}
     numbers = sorted({number for key in keys if (number := typed_number(key)) is not None})
     texts = frozenset(key for key in keys - {"none"} if typed_number(key) is None)
     return MissingCodes(tuple(numbers), texts, "none" in keys) if keys else None

@@ -174,14 +174,16 @@ def _interval(result: MeanDifference, critical: float, alpha: float) -> list[lis
 
 
 def _read_both(x1: Range, x2: Range | None, options: TwoSampleOptions, *, paired: bool) -> Samples:
-    if paired and (x2 is None or options.has_groups):
+    if paired and options.has_groups:
         raise RegfuncsError(
             "A paired test needs each pair in one row, as groups do not say which values belong together. "
             "Put the two measurements in two columns, and give them as x1 and x2."
         )
     frames = options.frames(x1, x2, aligned=paired or options.has_groups)
     if len(frames) == 1:
-        groups = groups_of(frames[0], options.by)
+        if paired and options.by is None:
+            require_no_groups(frames[0])
+        groups = groups_of(frames[0], "none" if paired else options.by)
         if len(groups.names) != 2:
             raise RegfuncsError(
                 f"This test compares two samples, but there {'is' if len(groups.names) == 1 else 'are'} "

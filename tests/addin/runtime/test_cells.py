@@ -164,3 +164,9 @@ def test_on_a_mac_a_formula_points_to_the_ribbon(addin):
     [[error, sentence]] = Excel(addin, "Mac").formula("REGSTATS(1, 2)")
     assert error == VALUE
     assert "ribbon" in sentence
+
+
+def test_areas_are_two_samples_or_one_by_the_columns_that_they_are_in(excel):
+    excel.put([[1, 10], [2, 20], [4, 40], [9, 90], [5, 50], [7, 70]])
+    assert excel.formula('RF_DESCRIBE(Range("A1:A2,B1:B3"))')[2][1::2] == approx([1.5, 70 / 3])
+    assert excel.formula('RF_DESCRIBE(Range("A1:A2,A4:A6"))')[2][1::2] == approx([4.8])

@@ -139,3 +139,12 @@ def test_a_report_that_a_crash_left_behind_goes_with_a_later_run(temporary):
     os.utime(temporary / old, (0, 0))
     [step] = scratch.deliver("Report", lambda path: [])
     assert {path.name for path in temporary.iterdir()} == {recent, step.text}
+
+
+@pytest.mark.parametrize("prefixes", [("", ""), ("by=", "missing=")])
+def test_a_live_formula_carries_the_group_column_and_the_missing_codes(excel, prefixes):
+    excel.put([["Arm", "Score"], [1, 4], [1, 6], [1, 0], [2, 7], [2, 9]], "H1")
+    by, missing = prefixes[0] + "Arm", prefixes[1] + "0"
+    excel.run_tool("anova1", range_data="H1:I6", value_by=by, value_missing=missing, value_live=True)
+    assert excel.messages == []
+    assert excel.extras.formulas[0][3] == """=RF_ANOVA1('Sheet1'!$H$1:$I$6,"missing=0; by=Arm")"""
