@@ -147,4 +147,4 @@ def test_a_live_formula_carries_the_group_column_and_the_missing_codes(excel, pr
     by, missing = prefixes[0] + "Arm", prefixes[1] + "0"
     excel.run_tool("anova1", range_data="H1:I6", value_by=by, value_missing=missing, value_live=True)
     assert excel.messages == []
-    assert excel.extras.formulas[0][3] == """=RF_ANOVA1('Sheet1'!$H$1:$I$6,"missing=0; by=Arm")"""
+    assert excel.extras.formulas[0][3] == """=RF_ANOVA1('Sheet1'!$H$1:$I$6,"by=Arm; missing=0")"""
