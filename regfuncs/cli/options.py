@@ -72,7 +72,8 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
             parser.add_argument(name, action=BooleanOptionalAction, help=text)
         elif parameter.argument.kind != "range":
             metavar = parameter.argument.kind.upper()
-            parser.add_argument(name, required=parameter.required, metavar=metavar, help=text)
+            action = "append" if parameter.name == "missing" else "store"
+            parser.add_argument(name, action=action, required=parameter.required, metavar=metavar, help=text)
     if ranges(tool):
         _add_file_options(parser, optional=all(one.argument.is_setting for one in ranges(tool)))
     output = parser.add_argument_group("output")
@@ -84,7 +85,7 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
 def _range_help(parameter: Parameter) -> str:
     text = parameter.argument.help.replace("%", "%%")
     if parameter.name == NEW_ROWS:
-        return 'The rows to predict for: a file with the predictors\' labels, or numbers such as "7,5;3,8".'
+        return 'The rows to predict for: a file with the predictors\' labels, or cells such as "7,north;3,south".'
     if parameter.name == NEW_WEIGHTS:
         return text.replace("new_x", option(NEW_ROWS))
     if parameter.argument.is_setting:

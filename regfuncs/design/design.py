@@ -13,7 +13,6 @@ from ..cells.missing import MissingCodes
 from ..cells.names import listed, name_key
 from ..cells.ranges import read_like
 from ..errors import RegfuncsError, counted, quote
-from ..files.addresses import column_letters
 from ..stats.solver.data import Data
 from .encoding import Coding, plan_coding
 from .naming import ModelNames
@@ -73,8 +72,11 @@ class Design:
         frame, row = self.rows.frame, int(np.flatnonzero(self.used)[position])
         line = frame.lines[1]
         if row < len(frame.sheet_rows):
-            number = frame.sheet_rows[row]
-            where = f"{line} {column_letters(number - 1) if frame.by_rows else number} of the sheet"
+            where = f"row {frame.sheet_rows[row]} of the sheet"
+            if frame.by_rows:
+                from xlsxwriter.utility import xl_col_to_name
+
+                where = f"column {xl_col_to_name(frame.sheet_rows[row] - 1)} of the sheet"
         else:
             where = f"{line} {frame.row_number(row)} of the {'data' if frame.row_numbers is None else 'file'}"
         return f"{where} (observation {self.observation_numbers[row]})"

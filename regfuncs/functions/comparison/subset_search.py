@@ -5,25 +5,22 @@ from typing import Annotated
 from ... import limits
 from ...models.search import SubsetSearch
 from ...output.tables import PValue, Table
-from ..arguments import by_name, whole_number
+from ..arguments import BY_NAME, whole
 from ..catalogue import COMPARISON, worksheet_function
 from ..options import FitOptions, Predictors, Response
 from .named_models import bic_table
 
 Top = Annotated[
     int,
-    whole_number(
-        "Subsets to list", "How many of the best subsets to list. 10 if omitted.", most=limits.SEARCH_RESULTS
-    ),
+    "Subsets to list",
+    "How many of the best subsets to list. 10 if omitted.",
+    whole(most=limits.SEARCH_RESULTS),
 ]
 MaxTerms = Annotated[
     int | None,
-    by_name(
-        whole_number(
-            "Most terms in a subset",
-            "The most terms that a subset may have. No limit if omitted; needed where the rows are few.",
-        )
-    ),
+    "Most terms in a subset",
+    "The most terms that a subset may have. No limit if omitted; needed where the rows are few.",
+    BY_NAME,
 ]
 
 

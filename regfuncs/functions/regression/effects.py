@@ -14,7 +14,7 @@ from ...errors import quote
 from ...models.effects import MEAN, Effect, effects
 from ...models.model import Model
 from ...output.tables import PValue, Table, percent
-from ..arguments import Argument, text
+from ..arguments import read_by
 from ..catalogue import REGRESSION, Tool, worksheet_function
 from ..options import LimitOptions, Predictors, Response
 
@@ -24,16 +24,12 @@ def _read_at(value: Any, name: str) -> Range | str | None:
     return value.strip() or None if isinstance(value, str) else as_range(value, name)
 
 
-Predictor = Annotated[str, text("Predictor", "The label of the predictor to look at, or its position.")]
+Predictor = Annotated[str, "Predictor", "The label of the predictor to look at, or its position."]
 At = Annotated[
     Range | str | None,
-    Argument(
-        "text",
-        "At",
-        'Values of the predictors, such as "Age = 30, 50; Region = North", or a range of them under labels.',
-        _read_at,
-        holds_pairs=True,
-    ),
+    "At",
+    'Values of the predictors, such as "Age = 30, 50; Region = North", or a range of them under labels.',
+    read_by(_read_at),
 ]
 
 

@@ -8,27 +8,20 @@ from ...cells.grids import Range
 from ...cells.values import NA
 from ...models.model import Model
 from ...output.tables import Table, percent
-from ..arguments import cell_range
+from ..arguments import OR_LABEL, SETTING
 from ..catalogue import REGRESSION, Tool, worksheet_function
 from ..options import LimitOptions, Predictors, Response
 from .residuals import aligned
 
 NewRows = Annotated[
-    Range,
-    cell_range(
-        "New X range",
-        "The rows to predict for: columns as in x, or in any order under labels.",
-        is_setting=True,
-    ),
+    Range, "New X range", "The rows to predict for: columns as in x, or in any order under labels.", SETTING
 ]
 NewWeights = Annotated[
     Range | None,
-    cell_range(
-        "New rows' weights",
-        "For prediction limits: one weight for all the new rows, one for each, or the label of a column of new_x.",
-        takes_label=True,
-        is_setting=True,
-    ),
+    "New rows' weights",
+    "For prediction limits: one weight for all the new rows, one for each, or the label of a column of new_x.",
+    OR_LABEL,
+    SETTING,
 ]
 
 

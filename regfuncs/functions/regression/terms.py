@@ -7,7 +7,7 @@ from ...models.linear import LinearModel
 from ...models.term_tests import term_tests
 from ...output.tables import PValue, Table
 from ...stats.linear.hypotheses import WaldTest
-from ..arguments import choice
+from ..arguments import one_of
 from ..catalogue import REGRESSION, Tool, worksheet_function
 from ..options import ErrorOptions, Predictors, Response
 
@@ -15,9 +15,9 @@ HEADER = ("Term", "df", "SS", "MS", "F", "P-value", "Partial Eta Squared")
 
 SumsOfSquares = Annotated[
     int,
-    choice(
-        "Type",
-        "1 tests each term after those before it; 2 after all but its interactions; 3 after all. 2 if omitted.",
+    "Type",
+    "1 tests each term after those before it; 2 after all but its interactions; 3 after all. 2 if omitted.",
+    one_of(
         {"Type 1": 1, "Type 2": 2, "Type 3": 3},
         {f"{prefix}{'I' * number}": number for prefix in ("", "Type ") for number in (1, 2, 3)},
     ),
