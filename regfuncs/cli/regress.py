@@ -9,6 +9,8 @@ from ..cells.names import distinct_names
 from ..functions.regression.coefficients import beta_rows
 from ..functions.regression.report import OUTPUTS, Findings
 from ..functions.regression.statistics import look_up
+from ..functions.regression.terms import needs_term_tests
+from ..models.term_tests import term_tests
 from ..output.prose import equation, results_paragraph
 from ..output.tables import Table
 
@@ -21,7 +23,7 @@ def shown_tables(tables: Sequence[Table], arguments: Mapping[str, Any], as_json:
     """On a terminal, the table of coefficients keeps only what the summary above it lacks."""
     first, *others = tables
     findings: Findings = first.result
-    if others and not as_json:
+    if others and others[0].name == "Coefficients" and not as_json:
         others[0] = Table("Betas and VIFs").add(beta_rows(findings.model))
     return [first if any(map(arguments.get, OUTPUTS)) else findings.summary, *others]
 
@@ -52,6 +54,12 @@ def figures(findings: Findings) -> dict[str, Any]:
     terms = distinct_names(model.design.names)
     result: dict[str, Any] = {key: _number(value) for key, value in of_model.items()}
     result |= {key: dict(zip(terms, map(_number, values), strict=True)) for key, values in by_term.items()}
+    if needs_term_tests(model):
+        found = term_tests(model, 2)
+        result["terms"] = {
+            name: {key: _number(getattr(test, key)) for key in ("df", "f_statistic", "p_value")}
+            for name, test in zip(distinct_names(found.names), found.tests, strict=True)
+        }
     if summary.sidebar:
         result |= {"equation": equation(model), "results": results_paragraph(model, confidence)}
     return result

@@ -153,3 +153,16 @@ def test_the_options_for_reading_reach_the_file(run):
 )
 def test_a_mistake_gets_one_line_that_names_it(run, line, cause):
     assert cause in run(line).refusal
+
+
+def test_an_interaction_brings_the_tests_of_whole_terms(run):
+    command = "regress diamonds.csv --model Price~Color*Quality"
+    figures = run(f"{command} --json").json
+    term = figures["terms"]["Color:Quality"]
+    assert term["df"] == 1 and term["p_value"] == pytest.approx(figures["p_values"]["Color:Quality"])
+    assert figures["tables"][-1]["name"] == "Terms"
+    assert (
+        "Partial Eta Squared" in run(command).out
+        and "Partial Eta Squared" in run(f"{command} --no-checks").out
+    )
+    assert "terms" not in run("regress diamonds.csv --y Price --json").json

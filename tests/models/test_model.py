@@ -12,10 +12,12 @@ import regfuncs
 from regfuncs.cells.objects import as_range
 from regfuncs.functions.comparison.named_models import bic_table
 from regfuncs.functions.regression.coefficients import coefficient_table, covariance_table
+from regfuncs.functions.regression.effects import effects_table
 from regfuncs.functions.regression.prediction import prediction_table
 from regfuncs.functions.regression.statistics import look_up
 from regfuncs.models.comparison import rank_by_bic
 from regfuncs.models.model import Model, Prediction
+from regfuncs.models.term_tests import term_tests
 from regfuncs.stats.linear.hypotheses import Estimates, WaldTest
 
 RANDOM = np.random.default_rng(3)
@@ -77,6 +79,14 @@ def test_predictions_keep_their_uneven_limits(model):
     assert list(frame)[2:] == ["Lower 95% Confidence", "Upper 95% Confidence", "Extrapolation"]
     expected = model.peer.get_prediction().summary_frame()[:4]
     assert frame.iloc[:, :4].to_numpy() == pytest.approx(expected.to_numpy())
+
+
+def test_terms_and_effects_need_only_the_protocol(model):
+    peer = model.peer
+    assert [test.p_value for test in term_tests(model, 2).tests] == pytest.approx(peer.pvalues[1:])
+    header, row, *_ = effects_table(model, "b", None, 0.95).cells()
+    assert header[4] == "z Stat"
+    assert row[2:6] == pytest.approx([peer.params[2], peer.bse[2], peer.tvalues[2], peer.pvalues[2]])
 
 
 def test_single_figures_are_looked_up_or_refused(model):

@@ -16,6 +16,7 @@ from .checks import check_table
 from .coefficients import coefficient_table
 from .residuals import aligned, residual_columns, residual_table
 from .summary import summary_table
+from .terms import needs_term_tests, term_table
 
 GAP_BELOW_SUMMARY = 3  # Empty rows, as in the ToolPak.
 
@@ -141,7 +142,8 @@ def regression_report(
     table.result = Findings(model, confidence, replace(table, blocks=table.blocks.copy()))
     cells = _add_listings(table, model, top, residuals, standard_residuals, probability_plot)
     table.charts = regression_charts(model, plots, cells)
-    return [table, coefficient_table(model, confidence), check_table(model)] if checks else [table]
+    terms = [term_table(model)] if (checks or write_up) and needs_term_tests(model) else []
+    return [table, *([coefficient_table(model, confidence), check_table(model)] if checks else []), *terms]
 
 
 def _add_listings(
@@ -185,4 +187,6 @@ def _live_tables(model: LinearModel, confidence: float, plots: Plots, residuals:
     if plots.influence:
         tables["REGCOEF"] = coefficient_table(model, confidence)
         tables["REGCHECK"] = check_table(model).add_notes(model.notes)
+    if needs_term_tests(model):
+        tables["REGANOVA"] = term_table(model)
     return [replace(table, function=function) for function, table in tables.items()]

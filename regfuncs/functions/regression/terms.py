@@ -58,7 +58,7 @@ def term_table(model: LinearModel, kind: int = 2) -> Table:
             "Pure Error is the part of Residual among rows with the same predictors. A small P-value for Lack of "
             "Fit says that the model misses a pattern, such as a curve or an interaction."
         )
-    return Table("Terms", result=found).add([HEADER, *rows]).add_notes(notes)
+    return Table("Terms").add([HEADER, *rows]).add_notes(notes)
 
 
 def _figures(test: WaldTest) -> list[Any]:

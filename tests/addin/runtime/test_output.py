@@ -139,3 +139,15 @@ def test_a_report_that_a_crash_left_behind_goes_with_a_later_run(temporary):
     os.utime(temporary / old, (0, 0))
     [step] = scratch.deliver("Report", lambda path: [])
     assert {path.name for path in temporary.iterdir()} == {recent, step.text}
+
+
+def test_live_terms_and_effects_keep_their_choices(excel):
+    model = {"range_y": "Price ~ Color*Quality", "range_x": "A1:C12", "value_live": True}
+    excel.run_tool("effects", **model, value_predictor="Color", value_at="Quality = 2, 6")
+    excel.run_tool("terms", **model, value_type="Type 3")
+    excel.run_tool("regress", **model)
+    assert excel.messages == []
+    effects, terms, *_, report = (entry[3] for entry in excel.extras.formulas)
+    given = "\"Price ~ Color*Quality\",'Sheet1'!$A$1:$C$12"
+    assert effects == f'=REGEFFECTS({given},"Color","Quality = 2, 6")'
+    assert (terms, report) == (f"=REGANOVA({given},3)", f"=REGANOVA({given})")

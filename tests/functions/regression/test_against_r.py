@@ -1,29 +1,19 @@
 """What statsmodels lacks, against R's lmtest, sandwich and leaps."""
 
-import json
-import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.designs import Case, close
+from tests.r import run_r
 
 
 @pytest.fixture(scope="module")
 def r(design):
     given = {"y": design.y[design.used].tolist(), "x": design.matrix().values.tolist(), "const": design.const}
     given["w"] = design.w[design.used].tolist()
-    script = Path(__file__).with_name("peer.R")
-    run = shutil.which("Rscript") and subprocess.run(
-        ["Rscript", script], input=json.dumps(given), capture_output=True, text=True
-    )
-    if not os.environ.get("CI") and (not run or "there is no package" in run.stderr):
-        pytest.skip("needs R with jsonlite, lmtest, sandwich and leaps")
-    assert run and run.returncode == 0, run and run.stderr
-    return json.loads(run.stdout)
+    return run_r(Path(__file__).with_name("peer.R"), given)
 
 
 def test_durbin_watson_and_shapiro_wilk(design, r):
