@@ -123,7 +123,8 @@ class ReferenceGrid:
             examples = np.unique(source.values, return_index=True)[1]
             by_level = self.design.rows.numbers(variable).high[examples, None]
         else:
-            by_level = np.equal.outer(source.levels, factor.levels[factor.has_baseline :]).astype(float)
+            places = [source.levels.index(level) for level in factor.levels[factor.has_baseline :]]
+            by_level = np.eye(len(source.levels))[:, places]
         if variable.column in at:
             chosen = by_level[[source.levels.index(level) for level in at[variable.column]]]
         else:

@@ -58,7 +58,7 @@ def effects(
             first, second = np.triu_indices(len(levels), 1)
             names = [f"{names[i]} - {names[j]}" for i, j in zip(first, second, strict=True)]
             rows = subtract(*(Pair(rows.high[side], rows.low[side]) for side in (first, second)))
-            found.append(_effect(model, DIFFERENCE, where, names, rows, confidence, tukey=True))
+            found.append(_effect(model, DIFFERENCE, where, names, rows, confidence, len(levels)))
 
     notes = _held([sources[j] for j in sources if j != column and j not in values])
     if not levels:
@@ -80,17 +80,18 @@ def effects(
             "#N/A cannot be estimated: it needs a combination with no rows, collinear columns told apart, or a "
             "value at which the model is undefined."
         )
+    if model.df_residual and any((np.isnan(one.stderr) > np.isnan(one.value)).any() for one in found):
+        notes.append("A robust error needs more than one row for each mean. Use classical errors for these.")
     return found, notes
 
 
 def _effect(
-    model: Model, kind: str, at: str, names: list[str], rows: Pair, confidence: float, *, tukey: bool = False
+    model: Model, kind: str, at: str, names: list[str], rows: Pair, confidence: float, groups: int = 1
 ) -> Effect:
+    """With `groups`, the rows are all the differences among so many means."""
     value, stderr = model.estimate(rows)
     t = value / np.where(stderr > 0, stderr, np.nan)
-    # The number of means whose pairs could be estimated, rounded up.
-    groups = math.ceil((1 + math.sqrt(1 + 8 * np.count_nonzero(np.isfinite(value)))) / 2)
-    if not (tukey and groups > 2 and model.df_tests):
+    if groups < 3 or not model.df_tests:
         p_values, bounds = t_two_tailed(t, model.df_tests), model.limits_about(value, stderr, confidence)
         return Effect(kind, at, names, value, stderr, p_values, *bounds)
     df, known, p_values = min(model.df_tests, _MANY_DF), np.isfinite(t), np.full(len(t), np.nan)

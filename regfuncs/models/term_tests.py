@@ -37,7 +37,7 @@ def term_tests(model: Model, kind: int) -> TermTests:
     notes = [MEANINGS[kind]]
     if any(_containing(terms, term) for term in terms):
         notes.append(
-            "Read an interaction first: if it matters, its parts have no one effect. See REGEFFECTS."
+            "Read an interaction first: if it matters, its parts have no single effect. See REGEFFECTS."
         )
     for term, test in zip(terms, tests, strict=True):
         if stands_for_intercept(term) and test.df == len(term.columns):

@@ -68,7 +68,7 @@ def effects_table(model: Model, predictor: str, at: Range | str | None, confiden
         header += ["Unlogged", f"Unlogged Lower {level}", f"Unlogged Upper {level}"]
         notes.append(
             f"Estimates are of {quote(response.name)}. Unlogged, a mean is a geometric mean in the column's own "
-            f"units, and a difference or slope is a ratio of {quote(logged.name)}: 1.05 is 5% more."
+            f"units, and a difference, or a slope kept up for 1 unit, is a ratio: 1.05 is 5% more."
         )
     elif response.steps:
         notes.append(f"Estimates are of {quote(response.name)}.")

@@ -37,6 +37,8 @@ def estimate(errors: Inference, rows: Pair) -> Estimates:
     along = _in_basis(fit, rows).high
     unknown = _gaps(fit, rows, along).any(axis=1) | ~np.isfinite(rows.high).all(axis=1)
     value, stderr = fit.predict(_as_data(rows)), errors.spread(along)
+    # A row that is fitted exactly has no residual, from which a robust error of 0 would follow.
+    stderr[stderr < 1e-6 * np.abs(along).max(axis=1, initial=0) * fit.sigma] = np.nan
     return Estimates(np.where(unknown, np.nan, value), np.where(unknown, np.nan, stderr))
 
 

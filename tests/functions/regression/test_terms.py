@@ -181,3 +181,17 @@ def test_a_shifted_logarithm_is_undone():
     frame = evaluate("REGEFFECTS", "log10(n + 1) ~ A", data, "A").to_frame()
     geometric = np.exp(np.log(data.n + 1).groupby(data.A).mean())
     assert list(frame.Unlogged[:5]) == pytest.approx([*(geometric - 1), geometric["ant"] / geometric["bee"]])
+
+
+def test_a_single_category_leaves_the_slope_as_it_was():
+    data = sample(0).assign(A="ant")
+    slope = evaluate("REGEFFECTS", "y ~ A*x", data, "x").cells()[1][2]
+    assert slope == pytest.approx(smf.ols("y ~ x", data).fit().params["x"])
+
+
+def test_the_mean_of_a_single_row_has_no_robust_error():
+    data = sample(0)
+    data.loc[0, "A"] = "aardvark"
+    table = evaluate("REGEFFECTS", "y ~ A", data, "A", se_type="HC1")
+    assert table.cells()[1][2:4] == [pytest.approx(data.y[0]), CellError("#NUM!")]
+    assert "Use classical errors" in table.notes[-1]
