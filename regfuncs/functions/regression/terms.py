@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from ...cells.values import NA
+from ...errors import counted
 from ...models.linear import LinearModel
 from ...models.term_tests import term_tests
 from ...output.tables import PValue, Table
@@ -51,6 +52,11 @@ def term_table(model: LinearModel, kind: int = 2) -> Table:
     notes = [*model.notes, *found.notes]
     if model.is_robust:
         notes.append("The terms' F and P-value are Wald tests with those errors; all else is classical.")
+        if alone := int((model.influence.leverage == 1).sum()):
+            notes.append(
+                f"The model cannot help fitting {counted(alone, 'row')} exactly, so robust tests are undefined or "
+                "too strong. Use classical errors, or merge small categories."
+            )
     if lack := model.lack_of_fit:
         rows.append(["Lack of Fit", *_figures(lack.test)])
         rows.append(["Pure Error", lack.df_pure, lack.ss_pure, lack.ss_pure / lack.df_pure])

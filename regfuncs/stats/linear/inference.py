@@ -77,7 +77,7 @@ class Inference:
             return math.nan
         effects = self.fit.coordinates[:, -1] / self.fit.sigma @ directions
         variances, axes = np.linalg.eigh(directions.T @ self.meat @ directions)
-        if variances[0] <= 1e-12 * max(variances[-1], 1e-12):
+        if variances[0] <= 1e-12 * max(variances[-1], 1):  # Classical errors would give 1.
             return math.nan
         return np.mean((effects @ axes) ** 2 / variances)
 

@@ -142,8 +142,7 @@ def test_a_report_that_a_crash_left_behind_goes_with_a_later_run(temporary):
 
 
 def test_live_terms_and_effects_keep_their_choices(excel):
-    excel.put([["Color", "Quality", "Price"]])
-    model = {"range_y": "Price ~ Color*Quality", "range_x": "A1:C12", "value_live": True}
+    model = {"range_y": "Price ~ Color*Quality", "range_x": "Sheet1!A1:C12", "value_live": True}
     excel.run_tool("effects", **model, value_predictor="Color", value_at="Quality = 2, 6")
     excel.run_tool("terms", **model, value_type="Type 3")
     excel.run_tool("regress", **model)

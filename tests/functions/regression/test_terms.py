@@ -195,3 +195,4 @@ def test_the_mean_of_a_single_row_has_no_robust_error():
     table = evaluate("REGEFFECTS", "y ~ A", data, "A", se_type="HC1")
     assert table.cells()[1][2:4] == [pytest.approx(data.y[0]), CellError("#NUM!")]
     assert "Use classical errors" in table.notes[-1]
+    assert "fitting 1 row exactly" in " ".join(evaluate("REGANOVA", "y ~ A", data, se_type="HC1").notes)
