@@ -148,3 +148,15 @@ def test_a_live_formula_carries_the_group_column_and_the_missing_codes(excel, pr
     excel.run_tool("anova1", range_data="H1:I6", value_by=by, value_missing=missing, value_live=True)
     assert excel.messages == []
     assert excel.extras.formulas[0][3] == """=RF_ANOVA1('Sheet1'!$H$1:$I$6,"by=Arm; missing=0")"""
+
+
+def test_live_terms_and_effects_keep_their_choices(excel):
+    model = {"range_y": "Price ~ Color*Quality", "range_x": "Sheet1!A1:C12", "value_live": True}
+    excel.run_tool("effects", **model, value_predictor="Color", value_at="Quality = 2, 6")
+    excel.run_tool("terms", **model, value_type="Type 3")
+    excel.run_tool("regress", **model)
+    assert excel.messages == []
+    effects, terms, *_, report = (entry[3] for entry in excel.extras.formulas)
+    given = "\"Price ~ Color*Quality\",'Sheet1'!$A$1:$C$12"
+    assert effects == f'=REGEFFECTS({given},"Color","Quality = 2, 6")'
+    assert (terms, report) == (f"=REGANOVA({given},3)", f"=REGANOVA({given})")
