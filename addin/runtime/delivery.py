@@ -69,7 +69,9 @@ def report_steps(job: Job, host: Host, path: Path) -> list[Step]:
         if job.output is not None:
             steps.append(Step("tell", _NO_ROOM))
     if not (job.from_macro and isinstance(job.output, Place)):
-        steps.append(Step.at("show", replace(corners[0], height=1, width=1)))
+        overviews = [corner for sheet, corner in zip(sheets, corners, strict=True) if sheet.table.is_overview]
+        shown = overviews[0] if overviews and not isinstance(job.output, Place) else corners[0]
+        steps.append(Step.at("show", replace(shown, height=1, width=1)))
     return steps
 
 

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 
 from ..cells.values import Cell
 
-# A paragraph is long text that only a report shows whole.
-Role: TypeAlias = Literal["title", "heading", "table", "note", "paragraph"]
+# A paragraph or a warning is long text that only a report shows whole.
+Role: TypeAlias = Literal["title", "heading", "table", "note", "paragraph", "warning"]
 
 
 class PValue(float):
@@ -16,6 +16,14 @@ class PValue(float):
 
 class Percent(float):
     """Marks a fraction to be shown as a percentage."""
+
+
+class Edge(float):
+    """Marks a number that names a bin, to be shown without trailing zeros."""
+
+
+class Day(float):
+    """Marks a day serial to be shown as a date."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +36,7 @@ class Block:
     width: int
     role: Role = "table"
     header: bool = False
-    # PValue or Percent by (row, column) within the block; a row of None stands for the whole column.
+    # Marks such as PValue, by (row, column) within the block; a row of None stands for the whole column.
     marks: dict[tuple[int | None, int], type] = field(default_factory=dict)
     has_long_text: bool = False
 

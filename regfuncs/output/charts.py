@@ -2,23 +2,37 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
+
+# A line joins observations and marks them if they are few, and a curve never does. A guide has no legend entry.
+Style: TypeAlias = Literal["points", "line", "curve", "band", "guide", "columns"]
 
 
 @dataclass(frozen=True)
 class Series:
     """One set of points. NaN is a gap. `x` holds text for the categories of a column chart."""
 
-    name: str
+    name: str  # If empty, the legend leaves it out.
     x: np.ndarray | Sequence[str]
     y: np.ndarray
-    style: Literal["points", "line", "guide", "columns"] = "points"
+    style: Style = "points"
     percent_axis: bool = False  # Drawn against a second axis from 0% to 100%.
     # Where the table shows these very values down a column: the (row, column) of the first.
     x_cell: tuple[int, int] | None = None
     y_cell: tuple[int, int] | None = None
+    limits: tuple[np.ndarray, np.ndarray] | None = None  # Lower and upper, drawn as error bars.
+    colour: int | None = None  # Its place in the palette, if that is not its place in the chart.
+
+    @classmethod
+    def band(
+        cls, name: str, x: np.ndarray, limits: tuple[np.ndarray, np.ndarray], colour: int | None = None
+    ) -> "Series":
+        """Two dashed lines under one name. A scatter chart cannot fill the space between them."""
+        gap, (lower, upper) = [np.nan], limits
+        x, y = np.concatenate([x, x[-1:], x]), np.concatenate([lower, gap, upper])
+        return cls(name, x, y, "band", colour=colour)
 
 
 @dataclass(frozen=True)
@@ -28,3 +42,5 @@ class Chart:
     y_title: str
     series: Sequence[Series]
     note: str = ""  # Shown under the horizontal axis.
+    x_is_dated: bool = False  # Whether x holds Excel's day serials.
+    x_names: Sequence[str] = ()  # The categories that x = 1, 2, 3 and so on stand for.

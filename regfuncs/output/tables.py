@@ -41,6 +41,8 @@ class Table:
     function: str | None = None  # The worksheet function that returns exactly these cells, if one does.
     # Headings and paragraphs that a report shows beside the cells, above the charts.
     sidebar: list[tuple[str, str]] = field(default_factory=list)
+    gutter: bool = True  # Whether an empty column parts the cells from the sidebar and the charts.
+    is_overview: bool = False  # A report opens on it, and fits it to one screen and one page.
     result: Any = None  # The typed result that these cells show, for outlets that want its figures.
 
     @property

@@ -1,10 +1,17 @@
 """Axes that fit their data, with round ticks."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+
+from ..cells.dates import serials
+
+MOST_DATE_STEPS = 6
+_DAYS = range(61, 2_900_000)  # The serials that Excel shows as the right dates.
+_DAY_ZERO = np.datetime64("1899-12-30")
+_MONTH_STEPS = (1, 2, 3, 6, *(12 * years * 10**power for power in range(4) for years in (1, 2, 5)))
 
 
 def fitted_axis(arrays: Iterable[np.ndarray], *, from_zero: bool = False) -> dict[str, Any]:
@@ -37,6 +44,31 @@ def fitted_axis(arrays: Iterable[np.ndarray], *, from_zero: bool = False) -> dic
         "major_unit": step,
         "num_format": _tick_format(max(abs(first), abs(last)) * step, power),
     }
+
+
+def date_axis(arrays: Sequence[np.ndarray]) -> dict[str, Any]:
+    """The same for day serials, with ticks at the start of hours, days, months or years."""
+    values = np.concatenate(arrays)
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    if not _DAYS.start <= low < high < _DAYS.stop:
+        return fitted_axis(arrays)
+    if high - low <= 14 * MOST_DATE_STEPS:
+        hours = (1, 2, 3, 6, 12) if np.any(values % 1) else ()
+        steps = [*(count / 24 for count in hours), 1, 2, 7, 14, 28]
+        step = next(step for step in steps if high - low <= (MOST_DATE_STEPS - 2) * step)
+        start = math.floor(low / min(step, 1)) * min(step, 1)
+        code = "d mmm hh:mm" if step < 1 else "d mmm yyyy"
+    else:
+        first, last = ((_DAY_ZERO + int(day)).astype("M8[M]").astype(int) for day in (low, high))
+        months = next(count for count in _MONTH_STEPS if last - first < MOST_DATE_STEPS * count)
+        year_zero = -1970 * 12  # numpy counts months from 1970.
+        ticks = np.arange(first - (first - year_zero) % months, last + months + 1, months)
+        days = np.maximum(serials(ticks.astype("M8[M]")), 1)
+        # A scatter chart's ticks are evenly spaced. This step lets none fall short of its month.
+        start, step = float(days[0]), float(np.max((days[1:] - days[0]) / np.arange(1, len(days)))) + 1e-6
+        code = "mmm yyyy" if months < 12 else "yyyy"
+    end = start + math.ceil((high - start) / step) * step
+    return {"min": start, "max": end, "major_unit": step, "num_format": code}
 
 
 def _tick_format(size: float, power: int) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..cells.values import NA, Cell
-from ..output.blocks import Block
+from ..output.blocks import Block, Day
 from ..output.tables import Table
 from ..output.text import shortened
 
@@ -32,9 +32,17 @@ class ChartData:
     table: Table
     column: int
     area: Table = field(default_factory=Table)
-    _sources: dict[int, Source] = field(default_factory=dict)
+    # By the values' id. They are kept, so that no others can take it.
+    _sources: dict[int, tuple[Source, object]] = field(default_factory=dict)
 
-    def locate(self, name: str, values: np.ndarray | Sequence[str], cell: tuple[int, int] | None) -> Source:
+    def locate(
+        self,
+        name: str,
+        values: np.ndarray | Sequence[str],
+        cell: tuple[int, int] | None = None,
+        *,
+        is_dated: bool = False,
+    ) -> Source:
         shown = self._table_cells(cell, len(values)) if cell else None
         if cell and shown and (not isinstance(values, np.ndarray) or self._can_plot(shown)):
             return Source(*cell, shown, in_table=True)
@@ -45,10 +53,11 @@ class ChartData:
             # Apart from its numbers, a label does not wrap, and so leaves the table's rows as they are.
             self.area.add([[shortened(name, LONGEST_LABEL)]], row=1, column=column)
             finite = np.where(np.isinf(values), np.nan, values) if isinstance(values, np.ndarray) else values
-            self.area.add_columns(None, [finite], missing=None, row=2, column=column)
+            marks: dict[int, type] = {0: Day} if is_dated else {}
+            self.area.add_columns(None, [finite], missing=None, marks=marks, row=2, column=column)
             cells = _column(self.area.blocks[-1], 0, len(values), 0)
-            self._sources[id(values)] = Source(2, column, cells, in_table=False)
-        return self._sources[id(values)]
+            self._sources[id(values)] = Source(2, column, cells, in_table=False), values
+        return self._sources[id(values)][0]
 
     def _table_cells(self, cell: tuple[int, int], count: int) -> list[Cell] | None:
         for block in self.table.blocks:

@@ -1,5 +1,7 @@
 """Descriptions of charts become native Excel charts."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -7,13 +9,14 @@ from xlsxwriter import Workbook
 
 from ..output.charts import Chart, Series
 from ..output.text import label
-from .axes import fitted_axis
+from .axes import date_axis, fitted_axis
 from .chart_data import ChartData, Source
 from .styles import GREY, INK, NAVY, RULE, SERIES_COLOURS, WHITE
 
 MOST_BARS = 20
 MOST_LABELS = 40  # Of more categories, only a few are labelled.
 LONGEST_CATEGORY = 12
+AXIS_LETTERS, MOST_NAMES = 60, 26  # What fits along a horizontal axis, upright and turned.
 # XlsxWriter takes a name such as "Sales!A1" for a formula, and has no option to stop that. So it gets this
 # character, which `label` lets into no text, and streaming.py puts the "!" back.
 EXCLAMATION = "\ue021"
@@ -39,19 +42,22 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
     lines = book.add_chart({"type": "line"}) if has_columns else drawn
     # Columns are drawn first, and the legend counts its entries in that order.
     ordered = sorted(chart.series, key=lambda series: series.style != "columns")
-    named = [series for series in ordered if series.style != "guide"]
+    unnamed = [number for number, series in enumerate(ordered) if series.style == "guide" or not series.name]
+    named = len(ordered) - len(unnamed)
     fixed = []  # The series whose values are not in the table.
     for number, series in enumerate(ordered):
-        x = data.locate(chart.x_title, series.x, series.x_cell)
-        y = data.locate(series.name, series.y, series.y_cell)
-        if series.style != "guide" and not y.in_table:
+        x = data.locate(chart.x_title, series.x, series.x_cell, is_dated=chart.x_is_dated)
+        y = data.locate(series.name or chart.y_title, series.y, series.y_cell)
+        if number not in unnamed and not y.in_table:
             fixed.append(series.name)
-        colour = SERIES_COLOURS[sum(s.style != "guide" for s in ordered[:number]) % len(SERIES_COLOURS)]
+        place = sum(s.style != "guide" for s in ordered[:number]) if series.colour is None else series.colour
+        colour = SERIES_COLOURS[place % len(SERIES_COLOURS)]
         (drawn if series.style == "columns" else lines).add_series(
-            {"name": _name(series.name, 24 if len(named) < 3 else 60), "y2_axis": series.percent_axis}
+            {"name": _name(series.name, 24 if named < 3 else 60), "y2_axis": series.percent_axis}
             | _reference("categories", sheet_name, x)
             | _reference("values", sheet_name, y)
             | _look(series, colour)
+            | _error_bars(series, "x" if sideways else "y", INK if series.style == "columns" else colour)
         )
     if lines is not drawn and lines.series:
         drawn.combine(lines)
@@ -60,13 +66,13 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
             {"min": 0, "max": 1, "num_format": "0%", "num_font": _TICK_FONT, "line": {"none": True}}
         )
 
-    follows_formula = data.table.function and len(fixed) < len(named)
+    follows_formula = data.table.function and len(fixed) < named
     captions = [chart.x_title, *chart.note.split("\n")]
     if data.table.function and fixed:
         captions.append(
             f"{' and '.join(fixed) if follows_formula else 'This chart'} will not follow changes to the data"
         )
-    x_axis = _AXIS | {"name": "\n".join(_name(caption, 66) for caption in captions if caption)}
+    x_axis = _AXIS | {"name": _captions(captions)}
     y_axis = _AXIS | {"name": _name(chart.y_title, 28), "major_gridlines": _GRIDLINES, "line": {"none": True}}
     if not by_category:
         x_axis |= {"major_gridlines": _GRIDLINES, "num_format": "General"}
@@ -75,17 +81,22 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
     y_axis["num_format"] = "General"
     # Fixed limits would hide the points of a live formula once its data changed.
     if not follows_formula:
-        y_axis |= fitted_axis((s.y for s in ordered if not s.percent_axis), from_zero=has_columns)
+        heights = [y for s in ordered if not s.percent_axis for y in (s.y, *(s.limits or ()))]
+        y_axis |= fitted_axis(heights, from_zero=has_columns)
         if not by_category:
-            x_axis |= fitted_axis(np.asarray(series.x) for series in ordered)
+            x_axis |= (date_axis if chart.x_is_dated else fitted_axis)([np.asarray(s.x) for s in ordered])
+    if chart.x_names:
+        x_axis |= _name_the_axis(drawn, sheet_name, chart, data, y_axis.get("min", 0.0))
+        unnamed.append(len(ordered))
     if sideways:  # The first category goes on top, and the scale stays at the bottom.
-        x_axis, y_axis = y_axis | {"label_position": "next_to"}, x_axis | {"reverse": True, "crossing": "max"}
+        scale = {"label_position": "next_to", "name": _captions([chart.y_title, *captions[1:]])}
+        names = {"reverse": True, "crossing": "max", "interval_unit": 1, "name": _name(chart.x_title, 28)}
+        x_axis, y_axis = y_axis | scale, x_axis | names
     drawn.set_x_axis(x_axis)
     drawn.set_y_axis(y_axis)
     drawn.set_title({"name": _name(chart.title, 90), "name_font": {"size": 11, "bold": True, "color": NAVY}})
-    guides = [number for number, series in enumerate(ordered) if series.style == "guide"]
-    legend = {"position": "bottom", "font": _TICK_FONT, "delete_series": guides}
-    drawn.set_legend(legend if len(named) > 1 else {"none": True})
+    legend = {"position": "bottom", "font": _TICK_FONT, "delete_series": unnamed}
+    drawn.set_legend(legend if named > 1 else {"none": True})
     drawn.show_blanks_as("gap")
     drawn.set_chartarea({"border": {"color": RULE}, "fill": {"color": WHITE}})
     return drawn
@@ -96,7 +107,51 @@ def _has_long_categories(chart: Chart) -> bool:
     first, *others = chart.series
     if others or first.style != "columns" or len(first.y) > MOST_BARS:
         return False
-    return any(isinstance(name, str) and len(name) > LONGEST_CATEGORY for name in first.x)
+    return bool(first.limits) or any(isinstance(name, str) and len(name) > LONGEST_CATEGORY for name in first.x)
+
+
+def _name_the_axis(drawn: Any, sheet_name: str, chart: Chart, data: ChartData, floor: float) -> dict[str, Any]:
+    """A scatter chart's axis shows only numbers, so unseen points along its foot are labelled with the names.
+
+    Returns the options of that axis, whose own labels are blanks that keep room for the names.
+    """
+    count = len(chart.x_names)
+    places = np.arange(1.0, count + 1, math.ceil(count / MOST_NAMES))
+    names = [chart.x_names[int(place) - 1] for place in places]
+    is_turned = (max(map(len, names)) + 1) * len(names) > AXIS_LETTERS
+    names = [_name(name, LONGEST_CATEGORY if is_turned else AXIS_LETTERS) for name in names]
+    font = _TICK_FONT | ({"rotation": -90} if is_turned else {})
+    custom = [{"value": name, "font": font} for name in names]
+    drawn.add_series(
+        {"name": "Axis labels", "line": {"none": True}, "marker": {"type": "none"}}
+        | {"data_labels": {"value": True, "position": "below", "font": font, "custom": custom}}
+        | _reference("categories", sheet_name, data.locate(chart.x_title, places))
+        | _reference("values", sheet_name, data.locate("Axis labels", np.full(len(places), floor)))
+    )
+    blanks = "\N{NO-BREAK SPACE}" * (2 * max(map(len, names)) + 3 if is_turned else 1)
+    return {
+        "min": 0.5,
+        "max": count + 0.5,
+        "major_unit": math.ceil(count / MOST_NAMES),
+        "num_format": f'"{blanks}"',
+        "num_font": font,
+    }
+
+
+def _error_bars(series: Series, direction: str, colour: str) -> dict[str, Any]:
+    """Their lengths are kept in the chart. The add-in could not point references at a copy of the cells."""
+    if series.limits is None:
+        return {}
+    lower, upper = series.limits
+    minus, plus = (np.where(np.isfinite(gap), gap, 0).tolist() for gap in (series.y - lower, upper - series.y))
+    line = {"color": colour, "width": 1.25}
+    return {
+        f"{direction}_error_bars": {"type": "custom", "minus_values": minus, "plus_values": plus, "line": line}
+    }
+
+
+def _captions(lines: Sequence[str]) -> str:
+    return "\n".join(_name(line, 66) for line in lines if line)
 
 
 def _name(text: str, most: int) -> str:
@@ -116,9 +171,11 @@ def _reference(part: str, sheet_name: str, source: Source) -> dict[str, Any]:
 def _look(series: Series, colour: str) -> dict[str, Any]:
     count = len(series.y)
     if series.style == "columns":
-        return {"fill": {"color": colour}, "border": {"none": True}, "gap": 15}
-    if series.style == "guide":
-        return {"line": {"color": GREY, "width": 1, "dash_type": "dash"}, "marker": {"type": "none"}}
+        fill = {"color": colour, "transparency": 45} if series.limits else {"color": colour}
+        return {"fill": fill, "border": {"none": True}, "gap": 60 if series.limits else 15}
+    if series.style in ("guide", "band"):
+        line = {"color": GREY if series.style == "guide" else colour, "width": 1, "dash_type": "dash"}
+        return {"line": line, "marker": {"type": "none"}}
     marker = {
         "type": "circle",
         "size": 6 if count <= 100 else 4 if count <= 500 else 3,
@@ -129,5 +186,5 @@ def _look(series: Series, colour: str) -> dict[str, Any]:
         return {"line": {"none": True}, "marker": marker}
     return {
         "line": {"color": colour, "width": 1.75 if count <= 200 else 1},
-        "marker": marker | {"size": 4} if count <= 50 else {"type": "none"},
+        "marker": marker | {"size": 4} if count <= 50 and series.style == "line" else {"type": "none"},
     }

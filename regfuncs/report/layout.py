@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..output.blocks import Block
 from ..output.tables import Table
 from .strips import Strip, block_strips
-from .styles import Style, text_pixels
+from .styles import PROSE, Style, text_pixels
 
 # All sizes are in pixels.
 COLUMN = 64
@@ -72,11 +72,12 @@ class Layout:
     def wrap_prose(self, table: Table) -> None:
         """Merge each long note or paragraph across the table, and wrap it there."""
         width = table.width
+        least = PROSE_BESIDE_CHARTS if table.charts and not table.is_overview else PROSE_ALONE
         for index, strip, pixels in list(self.running_text()):
-            if strip.style.look not in ("note", "paragraph"):
+            if strip.style.look not in PROSE:
                 continue
             left = self.left(strip.column)
-            end = self.column_at(left + (PROSE_BESIDE_CHARTS if table.charts else PROSE_ALONE), width)
+            end = self.column_at(left + least, width)
             end = min([end, *(block.column for block in table.blocks if _is_right_of(block, strip))])
             room = self.left(end) - left
             if pixels > room or "\n" in str(strip.cells[0]):

@@ -3,6 +3,8 @@
 import math
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -13,7 +15,7 @@ from ..output.text import label
 from .chart_data import ChartData
 from .drawing import draw
 from .layout import COLUMN, ROW, Layout
-from .printing import Area, set_up_printing
+from .printing import Area, set_up_printing, tables_with_headings
 from .styles import NAVY, RED
 from .thinning import thinned
 
@@ -21,6 +23,7 @@ MOST_CHARTS = 44
 CHARTS_ACROSS = 2
 # Pixels, with the gap. A chart grows a little taller, to end at the edge of a row.
 SMALL_CHART, LARGE_CHART = (7 * COLUMN, 14 * ROW), (9 * COLUMN, 18 * ROW)
+OVERVIEW_CHART = (8 * COLUMN, 15 * ROW)
 CHART_GAP = 10
 GUTTER = 24
 SIDEBAR_COLUMNS = 14
@@ -37,29 +40,40 @@ def build_sheet(book: Workbook, name: str, table: Table, record: Sequence[str]) 
     if len(charts) > MOST_CHARTS:
         lines.append(f"Only the first {MOST_CHARTS} of {len(charts):,} charts are drawn.")
     charts = [thinned(chart) for chart in charts[:MOST_CHARTS]]
-    size = SMALL_CHART if len(charts) > CHARTS_ACROSS or table.sidebar else LARGE_CHART
+    across = CHARTS_ACROSS
+    size = SMALL_CHART if len(charts) > across or table.sidebar else LARGE_CHART
+    if table.is_overview:  # The record goes below the text, so that the charts start at the top.
+        table = replace(table, blocks=table.blocks.copy()).add_notes(record)
+        across, size, lines = 1, OVERVIEW_CHART, []
 
     layout = Layout()
     layout.add(table)
-    top, left = _add_prose(layout, table, lines, math.ceil(len(charts) / CHARTS_ACROSS) * size[1] // ROW)
+    top, left = _add_prose(layout, table, lines, math.ceil(len(charts) / across) * size[1] // ROW)
     beside = max((strip.row + len(strip.cells) for strip in layout.strips if strip.column >= left), default=0)
     ends = [layout.left(strip.column) + pixels for _, strip, pixels in layout.running_text()]
-    ends.append(layout.left(left) + size[0] * min(len(charts), CHARTS_ACROSS))
+    ends.append(layout.left(left) + size[0] * min(len(charts), across))
     rows, columns = max(layout.rows, 1), min(layout.column_at(max(ends), layout.columns or 1), SHEET_COLUMNS)
 
     sheet = book.add_worksheet(name)
+    if table.is_overview:
+        sheet.activate()
     data = ChartData(table, columns + 1)
     drawn = [(draw(book, name, chart, data), chart.title) for chart in charts]
     layout.add(data.area)
     _require_columns(layout.columns)
     _set_geometry(sheet, layout)
     _colour_warnings(book, sheet, table)
-    edges = _place_charts(sheet, layout, drawn, size, top, left)
+    edges = _place_charts(sheet, layout, drawn, size, across, top, left)
     rows = max([rows, *edges[1:]])
-    areas = [Area(rows, 0, columns)]
+    tables = list(tables_with_headings(table.blocks))
+    chart_lines = [range(*line) for line in pairwise(edges)]
+    areas = [Area(rows, 0, columns, tables + chart_lines)]
     if left and charts:
-        areas = [Area(table.height, 0, left - 1), Area(max(beside, edges[-1]), left, columns)]
-    set_up_printing(sheet, layout, areas, edges)
+        areas = [
+            Area(table.height, 0, left - table.gutter, tables),
+            Area(max(beside, edges[-1]), left, columns, chart_lines),
+        ]
+    set_up_printing(sheet, areas, layout.top, layout.left, one_page=table.is_overview)
     return layout, max(rows, layout.rows), max(columns, layout.columns)
 
 
@@ -74,15 +88,16 @@ def _add_prose(layout: Layout, table: Table, record: Sequence[str], chart_rows: 
     else:
         below = table.height <= SHORT_TABLE
     # A formula may spill further down, and cannot spill into merged cells.
-    below = below and not (table.function or table.sidebar)
+    below = below and not (table.function or table.sidebar or table.is_overview)
     if below:
         layout.add(Table().add_notes(record, row=table.height + 1))
     if not table.function:
         layout.wrap_prose(table)
-    column = layout.columns + 1
+    column = layout.columns + table.gutter
     if below or column >= SHEET_COLUMNS or not (record or chart_rows or table.sidebar):
         return layout.rows + 1, 0
-    layout.widths[column - 1] = GUTTER
+    if table.gutter:
+        layout.widths[column - 1] = GUTTER
     row = _first_clear_row(layout, column, len(record) + chart_rows)
     for heading, paragraph in table.sidebar:
         layout.add(Table().add_text(heading, "heading", row=row, column=column))
@@ -132,6 +147,7 @@ def _place_charts(
     layout: Layout,
     charts: Sequence[tuple[Any, str]],
     size: tuple[int, int],
+    across: int,
     row: int,
     column: int,
 ) -> list[int]:
@@ -139,12 +155,12 @@ def _place_charts(
     width, least_height = size
     edges = [row]
     for number, (chart, title) in enumerate(charts):
-        line, place = divmod(number, CHARTS_ACROSS)
+        line, place = divmod(number, across)
         top = layout.top(edges[line])
         if place == 0:
             edges.append(layout.row_at(top + least_height, edges[line]))
         chart.set_size({"width": width - CHART_GAP, "height": layout.top(edges[-1]) - top - CHART_GAP})
-        offsets = {"x_offset": place * width, "y_offset": CHART_GAP // 2}
+        offsets = {"x_offset": place * width + CHART_GAP // 2, "y_offset": CHART_GAP // 2}
         sheet.insert_chart(
             edges[line], column, chart, offsets | {"object_position": 2, "description": label(title, 255)}
         )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..cells.values import Cell
-from ..output.blocks import Block
+from ..output.blocks import Block, Edge
 from .styles import SCIENTIFIC, Style, number_format, number_pixels, text_pixels
 
 PADDING = 14
@@ -37,7 +37,8 @@ def block_strips(block: Block) -> Iterator[Strip]:
         is_text = types <= {str} and (j == 0 or any(body))
         style = Style("table", "left" if is_text else "right", indent=is_text and j > 0)
         whole = Strip(block.row + first, block.column + j, body, style)
-        if is_short and (is_text or (named and (block.marks or _has_fractions(body)))):
+        are_unlike = named and (block.marks or _has_fractions(body))
+        if is_short and (is_text or are_unlike or block.mark(first, j) is Edge):
             yield from _style_each(whole, block)
         else:
             yield _style_all(whole, types, block.mark(first, j))

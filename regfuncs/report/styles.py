@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from xlsxwriter.utility import cell_autofit_width
 
-from ..output.blocks import Percent, PValue
+from ..output.blocks import Day, Edge, Percent, PValue
 
 # Explicit colours, because theme colours change when a sheet is copied into another workbook.
 NAVY = "#1F3864"
@@ -27,8 +27,10 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "header": {"bold": True, "font_color": WHITE, "bg_color": NAVY},
     "table": {"font_color": INK, "bottom": 1, "bottom_color": RULE},
     "paragraph": {"font_color": INK},
+    "warning": {"font_color": RED},
     "note": {"font_size": 10, "italic": True, "font_color": GREY},
 }
+PROSE = ("paragraph", "warning", "note")
 
 
 class Style(NamedTuple):
@@ -42,7 +44,7 @@ class Style(NamedTuple):
         """The style as XlsxWriter takes it."""
         return _LOOKS[self.look] | {
             "align": self.align,
-            "valign": "top" if self.wrap and self.look in ("note", "paragraph") else "vcenter",
+            "valign": "top" if self.wrap and self.look in PROSE else "vcenter",
             "num_format": self.number_format,
             "text_wrap": self.wrap,
             "indent": int(self.indent),
@@ -55,14 +57,18 @@ def number_format(size: float, mark: type | None = None) -> tuple[str, int]:
         return "0.00%", 5
     if mark is PValue:
         return P_VALUE, 6
+    if mark is Day:
+        return "yyyy-mm-dd", 2
     if size and not 1e-4 <= size < 1e12:
-        return SCIENTIFIC, 4
+        return "0.0###E+00" if mark is Edge else SCIENTIFIC, 4
     places = 6 if 0 < size < 0.01 else 4 if size < 1e4 else 2 if size < 1e9 else 0
+    if mark is Edge:  # With optional decimals, a whole number would end in a point.
+        return f"0.{'#' * places}" if round(size, places) % 1 else "General", places
     return f"#,##0.{'0' * places}".rstrip("."), places
 
 
 def number_pixels(largest: float, code: str, places: int) -> int:
-    if code == SCIENTIFIC:
+    if code.endswith("E+00"):
         return DIGIT_PIXELS * len("-0.0000E+000")
     return DIGIT_PIXELS * len(f"-{largest:,.{places}f}")
 

@@ -64,4 +64,5 @@ def _outline(y: np.ndarray) -> np.ndarray:
 
 def _subset(series: Series, rows: np.ndarray) -> Series:
     x = series.x[rows] if isinstance(series.x, np.ndarray) else [series.x[i] for i in rows]
-    return replace(series, x=x, y=series.y[rows], x_cell=None, y_cell=None)
+    limits = series.limits and (series.limits[0][rows], series.limits[1][rows])
+    return replace(series, x=x, y=series.y[rows], limits=limits, x_cell=None, y_cell=None)

@@ -35,9 +35,10 @@ def write_report(
 ) -> list[WrittenSheet]:
     """Write each table on a sheet of its own, from A1.
 
-    `record` is lines that say which data and options were used; they go on the first sheet. `progress` is
-    called now and then with a phrase that says what is being done. A table whose `function` is set is laid
-    out so that the formula can replace it: no cell is merged, and its charts' axes follow the values.
+    `record` is lines that say which data and options were used; they go on the first sheet and any overview.
+    `progress` is called now and then with a phrase that says what is being done. A table whose `function`
+    is set is laid out so that the formula can replace it: no cell is merged, and its charts' axes follow the
+    values.
     """
     check_target(Path(path), overwrite=overwrite)
     book = Workbook(io.BytesIO(), {"in_memory": True})
@@ -45,7 +46,8 @@ def write_report(
     layouts = []
     for table in chain.from_iterable(map(pages, tables)):
         name = sheet_name(table.name, [sheet.name for sheet in written])
-        layout, used_rows, used_columns = build_sheet(book, name, table, () if written else record)
+        lines = record if table.is_overview or not written else ()
+        layout, used_rows, used_columns = build_sheet(book, name, table, lines)
         written.append(WrittenSheet(name, table, used_rows, used_columns))
         layouts.append(layout)
     with whole_file(Path(path), overwrite=overwrite) as file:

@@ -10,6 +10,7 @@ from ...cells.missing import NO_CODES
 from ...cells.ranges import read_ranges
 from ...cells.samples import samples_of
 from ...cells.totals import without_totals
+from ...output.blocks import Edge
 from ...output.charts import Chart, Series
 from ...output.tables import Percent, Table
 from ...stats.samples.histogram import even_edges, frequencies
@@ -60,7 +61,7 @@ def histogram(
     for order in orders:
         left = table.width
         columns: list[Any] = [[names[i] for i in order], counts[order], counts[order].cumsum() / len(values)]
-        table.add_columns(header, columns[: len(header)], marks={2: Percent}, row=0, column=left)
+        table.add_columns(header, columns[: len(header)], marks={0: Edge, 2: Percent}, row=0, column=left)
     if chart:
         table.charts.append(_chart(header, columns, left))
     return table.add_notes(notes + bin_notes)
