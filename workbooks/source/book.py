@@ -55,12 +55,15 @@ def new_book(path: Path, table: Rows, introduction: str) -> Iterator[Book]:
         workbook.set_tab_ratio(85)
         book = Book(workbook, table)
         about = book.page("About", title)
+        about.worksheet.activate()
         yield book
         about.prose(f"{introduction} {CREDIT}")
         _list_pages(about, book.pages[1:])
         about.heading("How to read the sheets")
         for paragraph in _GUIDE:
             about.prose(paragraph)
+        for page in book.pages:
+            page.prepare_to_print()
 
 
 class _AllDigits(float):

@@ -46,6 +46,7 @@ def add_charts(page: Page, *scatters: Scatter) -> None:
         page.worksheet.insert_chart(
             page.row, 0, chart, {"x_offset": i * width, "y_offset": 5, "description": scatter.title}
         )
+    page.together.append(range(page.row, page.row + ROWS))
     page.row += ROWS
 
 

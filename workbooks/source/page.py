@@ -7,6 +7,7 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_cell_to_rowcol
 
+from regfuncs.report import printing
 from regfuncs.report.styles import RULE
 
 from . import formulas
@@ -15,6 +16,7 @@ from .data import Rows
 from .sheet import LABEL_WIDTH, NUMBER_WIDTH, Area, Sheet
 
 PROSE_COLUMNS, FORMULA_COLUMNS = 9, 6
+PRINTED_COLUMNS = 13  # More would shrink the text past reading. Only the simulation's raw draws lie beyond.
 PANEL_TITLES = {"ours": "regfuncs", "native": "Excel", "expected": "Expected"}
 
 
@@ -31,7 +33,6 @@ class Page(Sheet):
         self.worksheet.hide_gridlines(2)
         self.worksheet.set_column(0, 0, LABEL_WIDTH)
         self.worksheet.set_column(1, 60, NUMBER_WIDTH)
-        self.worksheet.fit_to_pages(1, 0)
         self.worksheet.set_row(0, 30)
         self.put(0, 0, title, "title")
         self.row = 1
@@ -39,6 +40,7 @@ class Page(Sheet):
     def heading(self, text: str) -> None:
         self.worksheet.set_row(self.row + 1, 21)
         self.put(self.row + 1, 0, text, "heading")
+        self.together.append(range(self.row + 1, self.row + 6))
         self.row += 2
 
     def prose(self, text: str) -> None:
@@ -52,21 +54,18 @@ class Page(Sheet):
         self.row += len(rows) + 3
         return area
 
-    def table(
-        self, ours: str, expected: Rows, origin: str, *, labels: Sequence[Any] = (), beside: bool = False
-    ) -> Area:
-        """A function's whole table, with the expected one below it or, if it is long, beside it."""
+    def table(self, ours: str, expected: Rows, origin: str, *, labels: Sequence[Any] = ()) -> Area:
+        """A function's whole table, with the expected one below it."""
         self.show_formula("ours", f"{{{ours}}}")
         top, left = self.row, int(bool(labels))
         result = self.put_rows(top, left, self.run(ours), "ours", ours)
-        corner = result.cell(0, result.width + 1) if beside else result.cell(result.height + 2)
-        if not beside:
-            self.put(corner.top - 1, 0, PANEL_TITLES["expected"], "note")
+        corner = result.cell(result.height + 2)
+        self.put(corner.top - 1, 0, PANEL_TITLES["expected"], "note")
         wanted = self.put_rows(corner.top, corner.left, expected, "expected")
-        for start in {top, wanted.top} if labels else ():
+        for start in (top, wanted.top) if labels else ():
             self.put_rows(start + 1, 0, [[label] for label in labels[1:]])
             self.put(start, 0, labels[0], "header")
-        self.row = max(top + result.height, wanted.top + wanted.height)
+        self.row = wanted.top + wanted.height
         self._conclude([replace(result, height=wanted.height, width=wanted.width)], wanted, origin)
         return result
 
@@ -87,6 +86,7 @@ class Page(Sheet):
                 self.show_formula(kind, f"{{{formula}}}")
         kinds = [*["ours"] * bool(ours), *["native"] * bool(native), "expected"]
         top, width = self.row + 2, len(header)
+        self.together.append(range(top - 2, top + 1))
         self._header([labels[0], *list(header) * len(kinds)], top - 1)
         self.put_rows(top, 0, [[label] for label in labels[1:]])
         *results, wanted = areas = [
@@ -107,6 +107,7 @@ class Page(Sheet):
 
     def start_figures(self, origin: str) -> None:
         """The head of a table with one `figure` to a row."""
+        self.together.append(range(self.row, self.row + 3))
         self.put(self.row, 0, f"Expected values: {origin}.", "note")
         self.row += 1
         self.put(self.row, 0, "Figure", "header")
@@ -145,6 +146,7 @@ class Page(Sheet):
             self.put(row, j, label, "header")
 
     def show_formula(self, kind: str, formula: str) -> None:
+        self.together.append(range(self.row, self.row + 2))
         self.put(self.row, 0, f"{PANEL_TITLES[kind]} formula", "note")
         self.merge(Area(self.name, self.row, 1, 1, FORMULA_COLUMNS + 4), formula, "code")
         self.row += 1
@@ -159,6 +161,13 @@ class Page(Sheet):
             indent=1,
         )
         self.row += 2
+
+    def prepare_to_print(self) -> None:
+        rows, columns = self.worksheet.dim_rowmax + 1, min(self.worksheet.dim_colmax + 1, PRINTED_COLUMNS)
+        rows = max([rows, *(run.stop for run in self.together)])
+        each_row = [range(row, row + 1) for row in range(rows)]
+        area = printing.Area(rows, 0, columns, self.together + each_row)
+        printing.set_up_printing(self.worksheet, [area], self.top, self.left)
 
     def run(self, formula: str) -> Rows:
         return formulas.run(formula, self._read)

@@ -104,7 +104,7 @@ def add_outliers(book: Book, model: peer.Model) -> None:
         "the row moves the fit. Alabama stands out on both, and REGRESID flags it. Correct such a value if you can; "
         "leave a row out only for a reason, and say that you did."
     )
-    page.table(f"=REGRESID({y},{X})", spoilt.residuals(), peer.STATSMODELS, labels=states, beside=True)
+    page.table(f"=REGRESID({y},{X})", spoilt.residuals(), peer.STATSMODELS, labels=states)
 
     end, page.row = page.row, figures_row
     page.start_figures(peer.STATSMODELS)

@@ -10,7 +10,8 @@ from xlsxwriter.utility import xl_range
 from xlsxwriter.worksheet import CellErrorTuple
 
 from regfuncs import CellError
-from regfuncs.report.styles import GREY, INK, NAVY, RULE, WHITE, number_format
+from regfuncs.report import printing
+from regfuncs.report.styles import DIGIT_PIXELS, GREY, INK, NAVY, RULE, WHITE, number_format
 
 from .data import Rows
 
@@ -82,6 +83,7 @@ class Sheet:
         self.workbook, self.name = workbook, name
         self.worksheet = workbook.add_worksheet(name)
         self.values: dict[tuple[int, int], Any] = {}
+        self.together: list[range] = []  # Runs of rows that no page may end within.
         self._formats: dict[tuple, Any] = {}
         self._lines: dict[int, int] = {}
 
@@ -124,6 +126,10 @@ class Sheet:
     def put_rows(self, top: int, left: int, rows: Rows, look: str = "cell", formula: str = "") -> Area:
         """A row of words alone is a header in that look, and the others are plain cells."""
         area = Area(self.name, top, left, len(rows), max(map(len, rows)))
+        if len(rows) > 1:  # With the labels above it, and the check below.
+            self.together.append(
+                range(top - 1, top + (len(rows) + 1 if len(rows) <= printing.SHORT_TABLE else 3))
+            )
         for i, row in enumerate(rows):
             row_look = _row_look(row, look)
             for j, value in enumerate([*row, *[None] * (area.width - len(row))]):
@@ -157,7 +163,19 @@ class Sheet:
         """Excel fits no row to merged cells, nor to the results of formulas."""
         self._lines[row] = max(lines, self._lines.get(row, 1))
         if self._lines[row] > 1:
-            self.worksheet.set_row(row, LINE_POINTS * self._lines[row] + 2)
+            self.worksheet.set_row(row, self._points(self._lines[row]))
+
+    def top(self, row: int) -> int:
+        """The pixels above a row."""
+        return round(sum(self._points(self._lines.get(i, 1)) for i in range(row)) * 4 / 3)
+
+    @staticmethod
+    def left(column: int) -> int:
+        return sum(DIGIT_PIXELS * (NUMBER_WIDTH if j else LABEL_WIDTH) + 5 for j in range(column))
+
+    @staticmethod
+    def _points(lines: int) -> int:
+        return LINE_POINTS * lines + 2 * (lines > 1)
 
     def _style(self, value: Any, look: str, column: int, words: bool) -> Any:
         if isinstance(value, float) and look not in ("input", "as printed"):

@@ -138,7 +138,6 @@ class Simulation:
         page.fade_without_addin(table)
         page.put_rows(table.top - 1, 0, [header], "native")
         page.put_rows(table.top - 1, table.width, [[f"Error {i + 1}" for i in range(n)]], "ours")
-        page.worksheet.print_area(0, 0, table.top + SAMPLES - 1, table.width + 2)
         return table
 
 
