@@ -22,7 +22,7 @@ class Series:
     # Where the table shows these very values down a column: the (row, column) of the first.
     x_cell: tuple[int, int] | None = None
     y_cell: tuple[int, int] | None = None
-    limits: tuple[np.ndarray, np.ndarray] | None = None  # Lower and upper, drawn as error bars.
+    limits: tuple[np.ndarray, np.ndarray] | None = None  # Lower and upper, as error bars on columns.
     colour: int | None = None  # Its place in the palette, if that is not its place in the chart.
 
     @classmethod
@@ -33,6 +33,12 @@ class Series:
         gap, (lower, upper) = [np.nan], limits
         x, y = np.concatenate([x, x[-1:], x]), np.concatenate([lower, gap, upper])
         return cls(name, x, y, "band", colour=colour)
+
+    @classmethod
+    def error_bars(cls, x: np.ndarray, limits: tuple[np.ndarray, np.ndarray], colour: int) -> "Series":
+        """An upright line at each x. Unlike Excel's own, it follows its cells when the add-in moves them."""
+        y = np.column_stack([*limits, np.full(len(x), np.nan)]).ravel()
+        return cls("", x.repeat(3), y, "curve", colour=colour)
 
 
 @dataclass(frozen=True)

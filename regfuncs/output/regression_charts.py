@@ -1,15 +1,19 @@
 """The charts of a regression report."""
 
-from collections.abc import Iterator, Mapping
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
+from ..design.grid import ReferenceGrid, Source
 from ..models.linear import LinearModel
+from .chart_axes import BESIDE, Axis, source_axis
 from .charts import Chart, Series
+from .effect_charts import fitted_curve
 
-LONGEST_NAME = 32  # In a title. The axis below has room for more.
+RESIDUALS_TITLE = "Residuals against Fitted Values"
 
 Cells = Mapping[str, tuple[int, int]]
 
@@ -21,67 +25,75 @@ class Plots(NamedTuple):
     influence: bool
 
 
-class _Axis(NamedTuple):
-    title: str
-    values: np.ndarray
-    cell: tuple[int, int] | None = None
-    note: str = ""
-
-
 def percentiles(count: int) -> np.ndarray:
     return 100 * (np.arange(count) + 0.5) / count
 
 
-def regression_charts(model: LinearModel, plots: Plots, cells: Cells, *, live: bool = False) -> list[Chart]:
+def regression_charts(
+    model: LinearModel, confidence: float, plots: Plots, cells: Cells, *, live: bool = False
+) -> list[Chart]:
     """The charts of the whole model, then those of each predictor.
 
     `cells` says where the sheet shows values. In a `live` table they have a row for each row of the input.
     """
     response = model.design.response
-    if model.weights is None:
-        residuals = _Axis("Residuals", model.residuals, cells.get("Residual"))
-    else:
-        residuals = _Axis("Weighted residuals", model.weighted_residuals)
-    fitted = _Axis(f"Predicted {response}", model.fitted, cells.get("Fitted"))
+    fitted, residuals = _fitted_and_residuals(model, cells)
 
-    def chart(title: str, x: _Axis, y: _Axis, *more: Series) -> Chart:
+    def chart(title: str, x: Axis, y: Axis, *more: Series) -> Chart:
         if live and x.cell and y.cell:
-            x, y = (_Axis(axis.title, model.design.by_input_row(axis.values), axis.cell) for axis in (x, y))
+            x, y = (axis._replace(values=model.design.by_input_row(axis.values)) for axis in (x, y))
         elif live:  # Points with one fixed and one live coordinate would become wrong, not merely old.
-            x, y = _Axis(x.title, x.values, note=x.note), _Axis(y.title, y.values)
-        points = Series(y.title, x.values, y.values, x_cell=x.cell, y_cell=y.cell)
-        return Chart(title, x.title, y.title, [points, *more], x.note)
+            x, y = x._replace(cell=None), y._replace(cell=None)
+        return x.chart(title, y.title, [x.series(y), *more])
 
     charts = []
     measures = model.influence
     if plots.residual:
-        charts.append(chart("Residuals against Fitted Values", fitted, residuals))
+        charts.append(chart(RESIDUALS_TITLE, fitted, residuals))
     if plots.probability:
         ordered = np.sort(measures.standardized[np.isfinite(measures.standardized)])
         if len(ordered):
             quantiles = normal_scores(len(ordered))
             ends = quantiles[[0, -1]]
-            x, y = _Axis("Normal quantile", quantiles), _Axis("Standardized residuals", ordered)
+            x, y = Axis("Normal quantile", quantiles), Axis("Standardized residuals", ordered)
             charts.append(chart("Normal Q-Q Plot of Residuals", x, y, Series("Normal", ends, ends, "guide")))
-        x = _Axis("Sample Percentile", percentiles(model.observations), cells.get("Percentile"))
-        y = _Axis(response, np.sort(model.y), cells.get("Sorted"))
+        x = Axis("Sample Percentile", percentiles(model.observations), cells.get("Percentile"))
+        y = Axis(response, np.sort(model.y), cells.get("Sorted"))
         charts.append(chart("Normal Probability Plot", x, y))
     if plots.influence and np.isfinite(measures.studentized).any():
-        x = _Axis("Leverage", measures.leverage, cells.get("Leverage"))
-        y = _Axis("Studentized residuals", measures.studentized, cells.get("Studentized Residual"))
-        charts.append(chart("Influence Plot", x, y))
+        x = Axis("Leverage", measures.leverage, cells.get("Leverage"))
+        y = Axis("Studentized residuals", measures.studentized, cells.get("Studentized Residual"))
+        # Such a row has no studentized residual, and yet has the most influence of all.
+        decisive = [Series("Decides its own fit", np.ones(1), np.zeros(1))]
+        charts.append(chart("Influence Plot", x, y, *decisive * bool((measures.leverage >= 1).any())))
 
-    actual = _Axis(response, model.y)
-    for x in _predictors(model) if plots.residual or plots.line_fit else ():
-        name = x.title if len(x.title) <= LONGEST_NAME else f"{x.title[: LONGEST_NAME - 1]}…"
+    sources = list(ReferenceGrid(model.design).sources.values()) if plots.residual or plots.line_fit else []
+    for source, x in zip(sources, _predictor_axes(model, sources), strict=True):
         if plots.residual:
-            charts.append(chart(f"{name} Residual Plot", x, residuals))
+            charts.append(chart(f"{x.short_title} Residual Plot", x, residuals))
         if plots.line_fit:
-            style: Literal["line", "points"] = "line" if model.x.shape[1] == 1 and not x.note else "points"
-            cell = None if live else fitted.cell
-            predicted = Series(fitted.title, x.values, fitted.values, style, y_cell=cell)
-            charts.append(chart(f"{name} Line Fit Plot", x, actual, predicted))
+            curve = fitted_curve(model, source, confidence) if len(sources) == 1 else None
+            beside = x._replace(values=x.values + BESIDE) if x.names else x
+            predicted = beside.series(fitted._replace(cell=None) if live else fitted)
+            charts.append(
+                curve or chart(f"{x.short_title} Line Fit Plot", x, Axis(response, model.y), predicted)
+            )
     return charts
+
+
+def overview_charts(model: LinearModel, confidence: float, effects: Sequence[Chart]) -> list[Chart]:
+    """What the model says, and what it misses: over time if it has a date, or else along the fit."""
+    sources = list(ReferenceGrid(model.design).sources.values())
+    curve = fitted_curve(model, sources[0], confidence) if len(sources) == 1 else None
+    fitted, residuals = _fitted_and_residuals(model, {})
+    dated = (source_axis(source) for source in sources if source.levels is None)
+    x = next((axis for axis in dated if axis.is_dated), fitted)
+    missed = x.chart(
+        RESIDUALS_TITLE if x is fitted else "Residuals over Time", residuals.title, [x.series(residuals)]
+    )
+    actual = Axis(model.design.response, model.y)
+    fallback = fitted.chart("Actual against Predicted Values", actual.title, [fitted.series(actual)])
+    return [curve or next(iter(effects), fallback), missed]
 
 
 def normal_scores(count: int) -> np.ndarray:
@@ -90,14 +102,19 @@ def normal_scores(count: int) -> np.ndarray:
     return ndtri((np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset))
 
 
-def _predictors(model: LinearModel) -> Iterator[_Axis]:
-    """A column of categories gets one axis, on which they are numbered. Its interactions get none."""
-    for term in model.design.coding.terms:
-        first = term.factors[0]
-        if all(factor.levels is None for factor in term.factors):
-            yield _Axis(term.name, model.x[:, term.columns.start])
-        elif len(term.factors) == 1 and first.levels and term.columns:
-            dummies = model.x[:, term.columns.start : term.columns.stop]
-            numbers = dummies @ np.arange(1.0, len(term.columns) + 1) + first.has_baseline
-            key = ", ".join(f"{number} = {level}" for number, level in enumerate(first.levels, 1))
-            yield _Axis(term.name, numbers, note=key)
+def _fitted_and_residuals(model: LinearModel, cells: Cells) -> tuple[Axis, Axis]:
+    fitted = Axis(f"Predicted {model.design.response}", model.fitted, cells.get("Fitted"))
+    if model.weights is None:
+        return fitted, Axis("Residuals", model.residuals, cells.get("Residual"))
+    return fitted, Axis("Weighted residuals", model.weighted_residuals)
+
+
+def _predictor_axes(model: LinearModel, sources: Sequence[Source]) -> Iterator[Axis]:
+    """One for each column, and none for its powers or products. Among others, a lone log(x) keeps its scale."""
+    forms = Counter(variable.column for variable in model.design.spec.variables)
+    for source in sources:
+        variable = source.variable
+        if variable.steps and source.levels is None and forms[variable.column] == 1 < len(sources):
+            yield Axis(variable.name, model.design.rows.numbers(variable).high)
+        else:
+            yield source_axis(source)

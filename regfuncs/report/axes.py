@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ..cells.dates import serials
+from ..cells.dates import DAY_ZERO, serials
 
 MOST_DATE_STEPS = 6
 _DAYS = range(61, 2_900_000)  # The serials that Excel shows as the right dates.
-_DAY_ZERO = np.datetime64("1899-12-30")
 _MONTH_STEPS = (1, 2, 3, 6, *(12 * years * 10**power for power in range(4) for years in (1, 2, 5)))
 
 
@@ -59,7 +58,7 @@ def date_axis(arrays: Sequence[np.ndarray]) -> dict[str, Any]:
         start = math.floor(low / min(step, 1)) * min(step, 1)
         code = "d mmm hh:mm" if step < 1 else "d mmm yyyy"
     else:
-        first, last = ((_DAY_ZERO + int(day)).astype("M8[M]").astype(int) for day in (low, high))
+        first, last = ((DAY_ZERO + int(day)).astype("M8[M]").astype(int) for day in (low, high))
         months = next(count for count in _MONTH_STEPS if last - first < MOST_DATE_STEPS * count)
         year_zero = -1970 * 12  # numpy counts months from 1970.
         ticks = np.arange(first - (first - year_zero) % months, last + months + 1, months)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from xlsxwriter import Workbook
+from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from ..output.charts import Chart, Series
 from ..output.text import label
@@ -57,7 +58,7 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
             | _reference("categories", sheet_name, x)
             | _reference("values", sheet_name, y)
             | _look(series, colour)
-            | _error_bars(series, "x" if sideways else "y", INK if series.style == "columns" else colour)
+            | _error_bars(series, sheet_name, data, "x" if sideways else "y")
         )
     if lines is not drawn and lines.series:
         drawn.combine(lines)
@@ -73,12 +74,12 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
             f"{' and '.join(fixed) if follows_formula else 'This chart'} will not follow changes to the data"
         )
     x_axis = _AXIS | {"name": _captions(captions)}
-    y_axis = _AXIS | {"name": _name(chart.y_title, 28), "major_gridlines": _GRIDLINES, "line": {"none": True}}
+    y_axis: dict[str, Any] = _AXIS | {"name": _name(chart.y_title, 28), "major_gridlines": _GRIDLINES}
     if not by_category:
         x_axis |= {"major_gridlines": _GRIDLINES, "num_format": "General"}
     elif (count := len(ordered[0].y)) > MOST_LABELS:
         x_axis["interval_unit"] = count // 7
-    y_axis["num_format"] = "General"
+    y_axis |= {"num_format": "General", "line": {"none": True}}
     # Fixed limits would hide the points of a live formula once its data changed.
     if not follows_formula:
         heights = [y for s in ordered if not s.percent_axis for y in (s.y, *(s.limits or ()))]
@@ -107,10 +108,14 @@ def _has_long_categories(chart: Chart) -> bool:
     first, *others = chart.series
     if others or first.style != "columns" or len(first.y) > MOST_BARS:
         return False
-    return bool(first.limits) or any(isinstance(name, str) and len(name) > LONGEST_CATEGORY for name in first.x)
+    return bool(first.limits) or any(
+        isinstance(name, str) and len(name) > LONGEST_CATEGORY for name in first.x
+    )
 
 
-def _name_the_axis(drawn: Any, sheet_name: str, chart: Chart, data: ChartData, floor: float) -> dict[str, Any]:
+def _name_the_axis(
+    drawn: Any, sheet_name: str, chart: Chart, data: ChartData, floor: float
+) -> dict[str, Any]:
     """A scatter chart's axis shows only numbers, so unseen points along its foot are labelled with the names.
 
     Returns the options of that axis, whose own labels are blanks that keep room for the names.
@@ -138,16 +143,17 @@ def _name_the_axis(drawn: Any, sheet_name: str, chart: Chart, data: ChartData, f
     }
 
 
-def _error_bars(series: Series, direction: str, colour: str) -> dict[str, Any]:
-    """Their lengths are kept in the chart. The add-in could not point references at a copy of the cells."""
+def _error_bars(series: Series, sheet_name: str, data: ChartData, direction: str) -> dict[str, Any]:
     if series.limits is None:
         return {}
     lower, upper = series.limits
-    minus, plus = (np.where(np.isfinite(gap), gap, 0).tolist() for gap in (series.y - lower, upper - series.y))
-    line = {"color": colour, "width": 1.25}
-    return {
-        f"{direction}_error_bars": {"type": "custom", "minus_values": minus, "plus_values": plus, "line": line}
-    }
+    bars: dict[str, Any] = {"type": "custom", "line": {"color": INK, "width": 1}}
+    for side, name, lengths in (("minus", "Below", series.y - lower), ("plus", "Above", upper - series.y)):
+        source = data.locate(name, lengths)
+        address = xl_range_abs(source.row, source.column, source.row + len(lengths) - 1, source.column)
+        bars[f"{side}_values"] = f"={quote_sheetname(sheet_name)}!{address}"
+        bars[f"{side}_data"] = np.where(np.isfinite(lengths), lengths, 0).tolist()
+    return {f"{direction}_error_bars": bars}
 
 
 def _captions(lines: Sequence[str]) -> str:

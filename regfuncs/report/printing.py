@@ -13,7 +13,7 @@ PORTRAIT_WIDTH = 950
 LANDSCAPE_WIDTH = 1400
 # The width and height that print at full size on both A4 and Letter, with a little height to spare.
 PORTRAIT_PAGE, LANDSCAPE_PAGE = (740, 930), (1045, 680)
-MOST_SQUEEZED = 0.9  # A sheet up to this height over width is shrunk to one page, rather than cut in two.
+MOST_SQUEEZED = 970  # A sheet up to this height is shrunk to one page, rather than cut in two.
 SHORT_TABLE, FIRST_ROWS = 25, 5  # Of a longer table, only the first rows need stay with the heading.
 MOST_AREAS = 100  # Their addresses make one formula, of at most 8,192 characters.
 
@@ -36,7 +36,7 @@ def set_up_printing(
     together = [rows for area in areas for rows in area.together]
     whole = Area(max(area.rows for area in areas), 0, areas[-1].right, together)
     width = left(whole.right)
-    is_small = width <= LANDSCAPE_WIDTH and top(whole.rows) <= MOST_SQUEEZED * width
+    is_small = width <= LANDSCAPE_WIDTH and top(whole.rows) <= MOST_SQUEEZED
     # Beside a table, charts would leave few rows at which a page could end.
     if one_page := one_page or is_small:
         areas = [whole._replace(together=())]
@@ -45,15 +45,20 @@ def set_up_printing(
     if width > PORTRAIT_WIDTH:
         sheet.set_landscape()
         page_width, page_height = LANDSCAPE_PAGE
-    if width < 4 * PORTRAIT_WIDTH:
+    if is_fitted := width < 4 * PORTRAIT_WIDTH:
         sheet.fit_to_pages(1, int(one_page))
-        page_height = page_height * max(width, page_width) // page_width
+
+    def pages(area: Area) -> Iterable[tuple[int, int]]:
+        """Excel shrinks all the areas as much as the widest, but LibreOffice fits each on its own."""
+        shrinking = max((left(area.right) - left(area.left)) / page_width, 1) if is_fitted else 1
+        return pairwise([*_page_starts(area.together, top, page_height * shrinking), area.rows])
+
     # Fitting to pages overrides manual page breaks, but each block of a print area starts a page.
     # XlsxWriter's print_area takes only one block.
     sheet.print_area_range = ",".join(
         f"{quote_sheetname(sheet.name)}!{xl_range_abs(start, area.left, stop - 1, area.right - 1)}"
         for area in areas
-        for start, stop in pairwise([*_page_starts(area.together, top, page_height), area.rows])
+        for start, stop in pages(area)
     )
     sheet.set_margins(0.4, 0.4, 0.4, 0.6)
     sheet.set_footer("&L&8&A&R&8Page &P of &N")
@@ -72,7 +77,7 @@ def tables_with_headings(blocks: Iterable[Block]) -> Iterator[range]:
             heading = None
 
 
-def _page_starts(together: Iterable[range], top: Pixels, page_height: int) -> list[int]:
+def _page_starts(together: Iterable[range], top: Pixels, page_height: float) -> list[int]:
     """The rows at which a page must start. Within a long table, Excel adds its own."""
     runs: list[range] = []
     for rows in sorted(together, key=lambda rows: rows.start):

@@ -23,7 +23,7 @@ MOST_CHARTS = 44
 CHARTS_ACROSS = 2
 # Pixels, with the gap. A chart grows a little taller, to end at the edge of a row.
 SMALL_CHART, LARGE_CHART = (7 * COLUMN, 14 * ROW), (9 * COLUMN, 18 * ROW)
-OVERVIEW_CHART = (8 * COLUMN, 15 * ROW)
+OVERVIEW_CHART = (8 * COLUMN, 17 * ROW)
 CHART_GAP = 10
 GUTTER = 24
 SIDEBAR_COLUMNS = 14

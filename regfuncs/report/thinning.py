@@ -64,5 +64,4 @@ def _outline(y: np.ndarray) -> np.ndarray:
 
 def _subset(series: Series, rows: np.ndarray) -> Series:
     x = series.x[rows] if isinstance(series.x, np.ndarray) else [series.x[i] for i in rows]
-    limits = series.limits and (series.limits[0][rows], series.limits[1][rows])
-    return replace(series, x=x, y=series.y[rows], limits=limits, x_cell=None, y_cell=None)
+    return replace(series, x=x, y=series.y[rows], limits=None, x_cell=None, y_cell=None)

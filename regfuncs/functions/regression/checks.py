@@ -27,8 +27,9 @@ def check_assumptions(y: Response, x: Predictors, options: ErrorOptions) -> Tabl
 
 def check_table(model: LinearModel) -> Table:
     rows: list[list[Any]] = [["Assumption", "Test", "Statistic", "P-value", "Verdict"]]
-    for names, (passed, finding, statistic, p_value) in run_checks(model).items():
+    outcomes = run_checks(model)
+    for names, (passed, finding, statistic, p_value) in outcomes.items():
         p_cell = PValue(p_value) if p_value is not None else NA if passed is None else None
         verdict = f"{VERDICTS[passed]}: {finding}."
         rows.append([*names, NA if statistic is None else statistic, p_cell, verdict])
-    return Table("Checks").add(rows)
+    return Table("Checks", result=outcomes).add(rows)

@@ -6,14 +6,16 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from ...models.linear import LinearModel
+from ...output.effect_charts import effect_charts
 from ...output.prose import equation, results_paragraph
-from ...output.regression_charts import Plots, percentiles, regression_charts
+from ...output.regression_charts import Plots, overview_charts, percentiles, regression_charts
 from ...output.tables import Table
 from ..arguments import flag
 from ..catalogue import OUTPUT, REGRESSION, Macro, Tool, report_tool
 from ..options import LimitOptions, Predictors, Response
 from .checks import check_table
 from .coefficients import coefficient_table
+from .overview import overview_table
 from .residuals import aligned, residual_columns, residual_table
 from .summary import summary_table
 from .terms import needs_term_tests, term_table
@@ -42,11 +44,15 @@ Checks = Annotated[
     bool,
     flag(
         "Assumption checks",
-        "TRUE adds tests of the assumptions, standardized betas, VIFs and an influence plot.",
+        "TRUE adds tests of the assumptions, standardized betas, VIFs, Cook's distance and an influence plot.",
     ),
 ]
 WriteUp = Annotated[
-    bool, flag("Equation and APA paragraph", "TRUE adds the fitted equation and a results paragraph.")
+    bool,
+    flag(
+        "Overview and APA paragraph",
+        "TRUE adds the fitted equation, a results paragraph and the Overview sheet.",
+    ),
 ]
 Live = Annotated[
     bool,
@@ -118,7 +124,7 @@ def regression_report(
     """Fits a linear regression, and reports it with residuals, charts, checks and a results paragraph.
 
     The first sheet has the ToolPak's layout. A live report has a sheet for each of REGSTATS, REGRESID, REGCOEF
-    and REGCHECK, and no probability output, equation or paragraph, which would not follow the data.
+    and REGCHECK, and no probability output, equation, paragraph or Overview, which would not follow the data.
     """
     model, confidence = options.model(y, x), options.confidence
     plots = Plots(residual_plots, line_fit_plots, probability_plot, checks)
@@ -140,14 +146,31 @@ def regression_report(
             ("Results", results_paragraph(model, confidence)),
         ]
     table.result = Findings(model, confidence, replace(table, blocks=table.blocks.copy()))
-    cells = _add_listings(table, model, top, residuals, standard_residuals, probability_plot)
-    table.charts = regression_charts(model, plots, cells)
-    terms = [term_table(model)] if (checks or write_up) and needs_term_tests(model) else []
-    return [table, *([coefficient_table(model, confidence), check_table(model)] if checks else []), *terms]
+    cells = _add_listings(table, model, top, residuals, standard_residuals, probability_plot, checks)
+    table.charts = regression_charts(model, confidence, plots, cells)
+    has_plots = residual_plots or line_fit_plots or probability_plot
+    effects = effect_charts(model, confidence) if has_plots and (checks or write_up) else []
+    tables, outcomes = [table], None
+    if checks:
+        verdicts = check_table(model)
+        tables += [replace(coefficient_table(model, confidence), charts=effects), verdicts]
+        outcomes = verdicts.result
+    if (checks or write_up) and needs_term_tests(model):
+        tables.append(term_table(model))
+    if write_up:
+        charts = overview_charts(model, confidence, effects) if has_plots else []
+        tables.append(overview_table(model, confidence, outcomes, charts))
+    return tables
 
 
 def _add_listings(
-    table: Table, model: LinearModel, top: int, residuals: bool, standard: bool, probability: bool
+    table: Table,
+    model: LinearModel,
+    top: int,
+    residuals: bool,
+    standard: bool,
+    probability: bool,
+    cooks: bool,
 ) -> dict[str, tuple[int, int]]:
     """Add the row-by-row blocks side by side. Returns where the values that charts can refer to begin."""
     response = model.design.response
@@ -164,6 +187,9 @@ def _add_listings(
         listings["RESIDUAL OUTPUT"].append(("", "Standard Residuals", model.standard_residuals))
         studentized = ("Studentized Residual", "Studentized Residuals", model.influence.studentized)
         listings["STUDENTIZED RESIDUALS"] = [observations, studentized]
+        if cooks:  # It takes the empty column, so that what stands beside the table keeps its cells.
+            listings["STUDENTIZED RESIDUALS"].append(("", "Cook's Distance", model.influence.cooks_distance))
+            table.gutter = False
     cells, left = dict[str, tuple[int, int]](), 0
     for heading, columns in listings.items():
         keys, header, values = map(list, zip(*columns, strict=True))
@@ -183,7 +209,7 @@ def _live_tables(model: LinearModel, confidence: float, plots: Plots, residuals:
     if residuals or any(plots):
         cells = {name: (1, j) for j, name in enumerate(residual_columns(classical))}
         tables["REGRESID"] = residual_table(classical)
-        tables["REGRESID"].charts = regression_charts(classical, plots, cells, live=True)
+        tables["REGRESID"].charts = regression_charts(model, confidence, plots, cells, live=True)
     if plots.influence:
         tables["REGCOEF"] = coefficient_table(model, confidence)
         tables["REGCHECK"] = check_table(model).add_notes(model.notes)
