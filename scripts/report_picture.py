@@ -1,4 +1,4 @@
-"""Remake docs/images/report.png from the diamond report. Needs LibreOffice and Poppler's pdftoppm."""
+"""Remake docs/images/report.png from the diamond report's Overview. Needs LibreOffice and Poppler."""
 
 import subprocess
 import tempfile
@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from regfuncs import cli
-from regfuncs.report import printing
 
 ROOT = Path(__file__).resolve().parents[1]
 DPI = 170
@@ -20,14 +19,14 @@ def main() -> None:
         folder = Path(name)
         report = folder / "report.xlsx"
         data = ROOT / "workbooks" / "diamonds.xlsx"
-        printing.LANDSCAPE_WIDTH = 4000  # The charts stay beside the table, as they are on the screen.
         cli.main(["regress", str(data), "--y", "Price", "-o", str(report)])
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
         run("soffice", "--headless", profile, "--convert-to", "pdf", "--outdir", folder, report)
-        first_page = ("pdftoppm", "-singlefile", "-r", DPI, report.with_suffix(".pdf"))
-        run(
-            *first_page, "-png", *crop_options(run(*first_page, "-gray")), ROOT / "docs" / "images" / "report"
-        )
+        pdf = report.with_suffix(".pdf")
+        texts = run("pdftotext", pdf, "-").split(b"\f")
+        number = next(number for number, text in enumerate(texts, 1) if b"Overview" in text)
+        page = ("pdftoppm", "-singlefile", "-f", number, "-r", DPI, pdf)
+        run(*page, "-png", *crop_options(run(*page, "-gray")), ROOT / "docs" / "images" / "report")
 
 
 def run(*command: object) -> bytes:

@@ -9,7 +9,6 @@ import numpy as np
 
 _DAY = timedelta(days=1)
 _EPOCH = datetime(1899, 12, 30)
-DAY_ZERO = np.datetime64(_EPOCH.date())
 _MARCH_1900 = 61  # Excel counts a 29 February 1900, so earlier serials are one lower.
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -51,7 +50,7 @@ def serials(moments: np.ndarray) -> np.ndarray:
     """The same for an array of datetime64 or timedelta64. NaT becomes NaN."""
     if moments.dtype.kind == "m":
         return moments.astype("m8[us]") / np.timedelta64(1, "D")
-    days = (moments.astype("M8[us]") - DAY_ZERO) / np.timedelta64(1, "D")
+    days = (moments.astype("M8[us]") - np.datetime64(_EPOCH)) / np.timedelta64(1, "D")
     return days - (days < _MARCH_1900)
 
 

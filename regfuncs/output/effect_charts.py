@@ -1,15 +1,15 @@
 """Charts of what a model says: its fitted curve, its interactions and the sizes of its effects."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence
 from itertools import islice, product
 from math import prod
 from typing import Any
 
 import numpy as np
 
-from ..cells.dates import DAY_ZERO
-from ..design.grid import ReferenceGrid, Source
+from ..design.encoding import CodedTerm
+from ..design.grid import Source
+from ..models.associations import associations
 from ..models.linear import LinearModel
 from ..models.means import Means, estimated_means
 from ..models.model import Model
@@ -17,11 +17,11 @@ from .chart_axes import BESIDE, Axis, source_axis
 from .charts import Chart, Series
 from .tables import percent
 from .text import label
+from .wording import estimate
 
 MOST_EFFECT_CHARTS = 6
 MOST_LINES, MOST_BANDS = 6, 3
 MOST_BARS = 12
-FEW_VALUES = 3
 CURVE_POINTS = 41
 SIDE_STEP = 0.05  # Between the lines at one category, so that their error bars do not hide each other.
 
@@ -52,25 +52,24 @@ def fitted_curve(model: LinearModel, source: Source, confidence: float) -> Chart
 
 
 def effect_charts(model: Model, confidence: float) -> list[Chart]:
-    """For several predictors: each interaction, the sizes of the plain effects, and each polynomial."""
-    sources = ReferenceGrid(model.design).sources
-    if len(sources) < 2:
+    """For several predictors: the interactions, clearest first, the sizes of plain effects, and polynomials."""
+    found = [one for one in associations(model) if not one.containing]
+    if not found or len(found[0].grid.sources) < 2:
         return []
-    terms = [frozenset(f.variable.column for f in term.factors) for term in model.design.coding.terms]
-    uses = Counter(column for term in terms for column in term)
-    joint = [term for term in dict.fromkeys(terms) if len(term) > 1]
-    widest = (term for term in joint if not any(term < other for other in joint))
-    interacting = set().union(*joint)
-    curved = [{column} for column in uses if uses[column] > 1 and column not in interacting]
-
-    def means_charts(groups: Iterable[Set[int]]) -> Iterator[Chart | None]:
-        for group in islice(groups, MOST_EFFECT_CHARTS):
-            shown = [sources[column] for column in sorted(group)]
-            yield _means_chart(model, shown, confidence, has_others=len(shown) < len(sources))
-
-    plain = {column for column in uses if uses[column] == 1} - interacting
-    bars = _coefficient_chart(model, plain, confidence, has_others=len(plain) < len(sources))
-    return [chart for chart in (*means_charts(widest), bars, *means_charts(curved)) if chart]
+    interactions = sorted((one for one in found if len(one.sources) > 1), key=lambda one: one.test.p_value)
+    alone = [one for one in found if len(one.sources) == 1]
+    curved = [one for one in alone if len(one.terms) > 1 or len(one.terms[0].factors) > 1]
+    plain = [one.terms[0] for one in alone if one not in curved]
+    has_others = len(found) > 1
+    charts = [
+        *(
+            _means_chart(model, one.sources, confidence, has_others)
+            for one in interactions[:MOST_EFFECT_CHARTS]
+        ),
+        _coefficient_chart(model, plain, confidence, has_others=len(plain) < len(found)),
+        *(_means_chart(model, one.sources, confidence, has_others) for one in curved[:MOST_EFFECT_CHARTS]),
+    ]
+    return [chart for chart in charts if chart]
 
 
 def _means_chart(model: Model, shown: Sequence[Source], confidence: float, has_others: bool) -> Chart | None:
@@ -109,23 +108,13 @@ def _means_chart(model: Model, shown: Sequence[Source], confidence: float, has_o
 def _need_of_an_axis(source: Source) -> tuple[bool, int]:
     """A measurement comes before categories, and many values before few."""
     count = len(np.unique(source.values))
-    return source.levels is None and count > FEW_VALUES, count
+    return source.levels is None and count > 2, count
 
 
 def _settings(source: Source) -> dict[str, Any]:
-    """By name, each category, each of a few numbers, or else the mean and one SD either side."""
-    x = source_axis(source)
-    if x.names:
-        return {f"{label(x.title, 14)} = {name}": name for name in x.names}
-    values = np.unique(x.values)
-    if len(values) > FEW_VALUES:
-        around = x.values.mean() + np.array([-1, 0, 1]) * x.values.std(ddof=1)
-        values = np.unique(around.clip(values[0], values[-1]))
-    for digits in range(3, 18):
-        names = [_day(value) if x.is_dated else _rounded(value, digits) for value in values]
-        if len(set(names)) == len(names):
-            break
-    return {f"{label(x.title, 14)} = {name}": value for name, value in zip(names, values, strict=True)}
+    """The values at which REGEFFECTS holds it, by their names in the legend."""
+    values = source_axis(source).names or source.usual_values
+    return {f"{label(source.name, 14)} = {source.spelled(value, 3)}": value for value in values}
 
 
 def _rows_at(traces: Sequence[Source], at: Mapping[int, Any], count: int) -> np.ndarray:
@@ -154,22 +143,22 @@ def _means(
     return estimated_means(model, points | {along.variable.column: x.names or places}, confidence)
 
 
-def _coefficient_chart(model: Model, columns: set[int], confidence: float, has_others: bool) -> Chart | None:
+def _coefficient_chart(
+    model: Model, terms: Sequence[CodedTerm], confidence: float, has_others: bool
+) -> Chart | None:
     """Each coefficient times a stated step, so that all are in the units of y and can be compared.
 
-    A power or a product cannot change while its parts are held, so only predictors in one term are shown.
+    A power or a product cannot change while its parts are held, so `terms` has none.
     """
     names, steps = {}, np.ones(len(model.coef))
-    for term in model.design.coding.terms:
+    for term in terms:
         factor, places = term.factors[0], [j + model.has_intercept for j in term.columns]
-        if factor.variable.column not in columns or len(term.factors) > 1:
-            continue
         name = label(factor.variable.name, 20)
         if factor.levels is None:
             values = model.x[:, term.columns.start]
             is_dummy = np.isin(values[:100], (0, 1)).all() and np.isin(values, (0, 1)).all()
             steps[places] = step = 1.0 if is_dummy else values.std(ddof=1)
-            names[places[0]] = f"{name}: 1 vs 0" if is_dummy else f"{name}: +{_rounded(step, 3)}"
+            names[places[0]] = f"{name}: 1 vs 0" if is_dummy else f"{name} up by {estimate(step)}"
         elif factor.has_baseline:
             baseline, *others = (label(level, 12) for level in factor.levels)
             names |= {j: f"{name}: {level} vs {baseline}" for j, level in zip(places, others, strict=True)}
@@ -181,18 +170,10 @@ def _coefficient_chart(model: Model, columns: set[int], confidence: float, has_o
     if len(shown) < 2:
         return None
     notes = [
-        "Each + is a rise of one standard deviation" * bool((steps[shown] != 1).any()),
+        "Each number goes up by its standard deviation" * bool((steps[shown] != 1).any()),
         f"The {len(shown)} of {len(kept):,} with the smallest p-values" * (len(shown) < len(kept)),
         "Without predictors in interactions or polynomials" * has_others,
     ]
     limits, change = (lower[shown], upper[shown]), f"Change in predicted {model.design.response}"
     bars = Series("Change", [names[j] for j in shown], changes[shown], "columns", limits=limits)
     return Chart(f"Coefficients, with {percent(confidence)} Limits", "", change, [bars], "\n".join(notes))
-
-
-def _rounded(value: float, digits: int) -> str:
-    return f"{float(f'{value:.{digits}g}'):,.{max(digits, 9)}g}"
-
-
-def _day(serial: float) -> str:
-    return str(DAY_ZERO + int(serial))

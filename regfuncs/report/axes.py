@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..cells.dates import DAY_ZERO, serials
+from ..cells.dates import moment_of, serials
 
 MOST_DATE_STEPS = 6
 _DAYS = range(61, 2_900_000)  # The serials that Excel shows as the right dates.
@@ -58,7 +58,7 @@ def date_axis(arrays: Sequence[np.ndarray]) -> dict[str, Any]:
         start = math.floor(low / min(step, 1)) * min(step, 1)
         code = "d mmm hh:mm" if step < 1 else "d mmm yyyy"
     else:
-        first, last = ((DAY_ZERO + int(day)).astype("M8[M]").astype(int) for day in (low, high))
+        first, last = (np.datetime64(moment_of(int(day)), "M").astype(int) for day in (low, high))
         months = next(count for count in _MONTH_STEPS if last - first < MOST_DATE_STEPS * count)
         year_zero = -1970 * 12  # numpy counts months from 1970.
         ticks = np.arange(first - (first - year_zero) % months, last + months + 1, months)

@@ -7,7 +7,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 from tests.report.examples import DIAMONDS
-from tests.report.workbooks import charts, first_sheet
+from tests.report.workbooks import first_sheet
 
 DIAMOND_FIT = "regress diamonds.csv --y Price"
 
@@ -92,7 +92,7 @@ def test_what_is_undefined_is_null_in_json(run):
 def test_the_report_has_every_part_by_default(run):
     assert run(f"{DIAMOND_FIT} -o r.xlsx").out.endswith("Wrote r.xlsx.\n")
     book = openpyxl.load_workbook("r.xlsx")
-    assert book.sheetnames == ["Regression", "Coefficients", "Checks"]
+    assert book.sheetnames == ["Regression", "Coefficients", "Checks", "Overview"]
     assert [book["Regression"][cell].value for cell in ("A1", "A23", "F23")] == [
         "SUMMARY OUTPUT",
         "RESIDUAL OUTPUT",
@@ -100,7 +100,7 @@ def test_the_report_has_every_part_by_default(run):
     ]
     text = " ".join(str(cell) for row in book["Regression"].values for cell in row)
     assert "Predicted Price = 1.75" in text and "F(2, 8) = 22.79" in text and "diamonds.csv" in text
-    assert len(charts("r.xlsx")) == 8
+    assert [len(sheet._charts) for sheet in book if sheet._charts] == [8, 1, 2]
 
 
 def test_observation_numbers_count_a_files_empty_rows(run):

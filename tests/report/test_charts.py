@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.utils.datetime import from_excel
 
 from regfuncs.cells.values import NA, NUM
+from regfuncs.functions import TOOLS
 from regfuncs.output.charts import Chart, Series
 from regfuncs.output.tables import Table
-from regfuncs.report.axes import fitted_axis
+from regfuncs.report.axes import date_axis, fitted_axis
 from regfuncs.report.sheet import MOST_CHARTS
 from regfuncs.report.thinning import thinned
 from tests.report.test_cells import LOOKS_LIKE_CODE
@@ -120,3 +122,37 @@ def test_charts_go_below_a_short_wide_table_and_its_record(tmp_path):
     assert first_sheet(path).cell(table.height + 2, 1).value == "Data: somewhere"
     first, second = chart_boxes(path)
     assert first[0][0] == 0 and first[1][0] >= table.height + 2 and first[2] <= second[0]
+
+
+@settings(deadline=None, derandomize=True)
+@given(st.integers(400, 60_000), st.one_of(st.integers(1, 400), st.integers(1, 80_000)))
+def test_a_date_axis_spans_its_dates_and_its_ticks_name_evenly_spaced_months(first, days):
+    axis = date_axis([np.array([first, first + days], float)])
+    assert axis["min"] <= first and first + days <= axis["max"]
+    ticks = [from_excel(day) for day in np.arange(axis["min"], axis["max"] + 1e-9, axis["major_unit"])]
+    assert 1 < len(ticks) < 10
+    if "d" not in axis["num_format"] and ticks[0].year > 1900:
+        assert len(set(np.diff([12 * tick.year + tick.month for tick in ticks]))) == 1
+        assert axis["num_format"] != "yyyy" or {tick.month for tick in ticks} == {1}
+
+
+def test_categories_are_named_along_the_axis_as_text(tmp_path):
+    names = ["=Sales!A1", "7", "north"]
+    table = Table().add([[1]])
+    table.charts.append(Chart("", "x", "y", [Series("y", X - 2000, Y)], x_names=names))
+    path = written(tmp_path, table)
+    (chart,) = charts(path)
+    assert texts(chart.find(".//{*}dLbls"), "t") == names and not texts(chart.find(".//{*}dLbls"), "f")
+    assert plotted(first_sheet(path), chart)[1] == [[1, 2, 3], [-1.5] * 3]
+
+
+def test_error_bars_reach_their_limits(tmp_path):
+    path = written(tmp_path, with_charts(Series("y", list("abc"), X, "columns", limits=(X - 1, X + 2))))
+    assert plotted(first_sheet(path), charts(path)[0]) == [[[2] * 3, [1] * 3, list("abc"), list(X)]]
+
+
+def test_bins_are_labelled_without_needless_zeros(tmp_path):
+    sheet = first_sheet(
+        written(tmp_path, *TOOLS["histogram"].run({"data": [1, 4, 9], "bins": [2.5, 5, 7.25]}))
+    )
+    assert [cell.number_format for cell in sheet["A"][1:4]] == ["0.####", "General", "0.####"]

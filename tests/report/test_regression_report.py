@@ -89,6 +89,7 @@ def test_listings_agree_with_statsmodels_and_stay_level_with_the_input(seed):
         "Residuals": peer.resid / root,
         "Standard Residuals": peer.resid / np.sqrt(peer.ssr / 37),
         "Studentized Residuals": peer.get_influence().resid_studentized_external,
+        "Cook's Distance": peer.get_influence().cooks_distance[0],
     }.items():
         cells = np.array(listing(table, header), object)
         assert list(cells[~used]) == ["", ""]
@@ -119,10 +120,10 @@ def test_the_cells_that_each_chart_refers_to_hold_its_points(tmp_path, live, gap
             np.testing.assert_array_equal(numbers, [series.x, series.y])
 
 
-def test_a_column_of_words_gets_one_pair_of_charts_with_a_key():
+def test_a_column_of_words_gets_one_pair_of_charts_with_their_names():
     shades = [["Shade"], *([["pale", "deep", "mid"][i % 3]] for i in range(11))]
     chart = chart_named(regress(x=shades)[0], "Shade Residual Plot")
-    assert chart.note == "1 = deep, 2 = mid, 3 = pale"
+    assert chart.x_names == ["deep", "mid", "pale"]
     assert chart.series[0].x[:3].tolist() == [3, 1, 2]
 
 
@@ -130,7 +131,7 @@ def test_a_column_of_words_gets_one_pair_of_charts_with_a_key():
 def test_every_table_of_coefficients_names_the_baseline(live):
     tables = regress(x=[["Shade"], *([["pale", "deep", "mid"][i % 3]] for i in range(11))], live=live)
     named = [table.name for table in tables if 'baseline "deep"' in " ".join(table.notes)]
-    assert named == ["Regression", "Coefficients"]
+    assert named == ["Regression", "Coefficients", *["Overview"] * (not live)]
 
 
 def test_each_live_table_is_exactly_what_its_formula_returns():

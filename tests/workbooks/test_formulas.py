@@ -4,6 +4,7 @@ import csv
 import zipfile
 from functools import partial
 
+import openpyxl
 import pytest
 
 from regfuncs.cli import main
@@ -100,3 +101,10 @@ def test_figures_credited_to_excel_are_those_that_it_saved(case):
     ours = [*([value] for value in figures.fit), *figures.anova, *figures.terms]
     ours += [[number, *row] for number, row in enumerate(figures.by_row, 1)]
     assert list(map(list, ours)) == [row for row in theirs if row][: len(ours)]
+
+
+@each_workbook
+def test_a_workbook_opens_on_about_and_its_lessons_print_in_landscape(name):
+    book = openpyxl.load_workbook(COMMITTED / f"{name}.xlsx")
+    assert (book.sheetnames[0], book.active.title) == ("Data", "About")
+    assert {sheet.page_setup.orientation for sheet in book.worksheets[1:]} == {"landscape"}

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from ...models.checks import Outcome
 from ...models.linear import LinearModel
 from ...output.charts import Chart
+from ...output.findings import findings
 from ...output.prose import equation
 from ...output.tables import Table, percent
 from ...output.text import label
+from ...output.wording import capitalized
 from .coefficients import coefficient_rows
 
 MOST_COEFFICIENTS = 15
@@ -53,7 +55,7 @@ def _add_checks(table: Table, checks: Mapping[tuple[str, str], Outcome] | None) 
         return
     faults = dict.fromkeys(outcome.finding for outcome in checks.values() if outcome.passed is False)
     for fault in faults:
-        table.add_text(f"{fault[0].upper()}{fault[1:]}.", "warning")
+        table.add_text(f"{capitalized(fault)}.", "warning")
     if untested := [outcome.finding for outcome in checks.values() if outcome.passed is None]:
         count = f"{len(untested)} of the {len(checks)} checks"
         table.add_text(f"{count} could not be made: {untested[0]}.", "paragraph")

@@ -98,7 +98,7 @@ def test_the_report_arrives_with_its_charts_and_its_record(excel, temporary):
     excel.run_tool("regress", value_residuals=True, value_residual_plots=True, value_confidence="90")
     assert excel.messages == []
     sheet = excel.book.sheets_[1]
-    assert excel.book.active_sheet is sheet
+    assert excel.book.active_sheet is excel.book.sheets_[-1]  # The Overview.
     assert excel.cells("B17:B19", sheet) == [[approx(b)] for b in (INTERCEPT, COLOR, QUALITY)]
     assert len(charts(sheet)) >= 2
     record = " ".join(texts(excel, sheet))

@@ -151,3 +151,12 @@ def test_live_terms_and_effects_keep_their_choices(excel):
     given = "\"Price ~ Color*Quality\",'Sheet1'!$A$1:$C$12"
     assert effects == f'=REGEFFECTS({given},"Color","Quality = 2, 6")'
     assert (terms, report) == (f"=REGANOVA({given},3)", f"=REGANOVA({given})")
+
+
+@pytest.mark.parametrize(
+    ("choices", "shown"),
+    [({}, "Overview"), ({"value_to_book": True}, "Overview"), ({"range_outrng": "F3"}, "Sheet1")],
+)
+def test_a_report_opens_on_its_overview_unless_it_was_sent_to_a_range(excel, choices, shown):
+    excel.run_tool("regress", **choices)
+    assert excel.app.evaluate("ActiveSheet.Name") == shown

@@ -1,0 +1,56 @@
+import openpyxl
+import pytest
+
+from regfuncs.output.findings import findings
+from regfuncs.output.prose import equation
+from tests.report.examples import PRICE, random_model, regress
+from tests.report.workbooks import written
+
+
+def lines(table):
+    return [row[0] for row in table.cells()]
+
+
+@pytest.mark.parametrize("columns", [1, 3, 40])
+def test_the_report_opens_on_an_overview_that_fits_a_screen_and_a_page(tmp_path, columns):
+    tables = regress(*random_model(1, 90, columns))
+    book = openpyxl.load_workbook(written(tmp_path, *tables, record=["Data: here"]))
+    sheet = book.active
+    assert (book.sheetnames[0], sheet.title) == ("Regression", "Overview")
+    assert [one.title for one in book if one.sheet_view.tabSelected] == ["Overview"]
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage and "," not in sheet.print_area
+    assert sheet.page_setup.fitToHeight in (None, 1)
+    first, second = (chart.anchor for chart in sheet._charts)
+    widths = {
+        j: one.width * 7 for one in sheet.column_dimensions.values() for j in range(one.min, one.max + 1)
+    }
+    assert first._from.row == 0 and sum(widths.get(j, 64) for j in range(1, second.to.col + 2)) < 1300
+    model, shown = tables[0].result.model, [cell.value for cell in sheet["A"]]
+    assert {*findings(model, 0.95), equation(model), "Data: here"} <= set(shown)
+    assert any("first 15 of 41" in str(text) for text in shown) == (columns == 40)
+
+
+def test_the_overview_warns_of_each_fault_once_and_of_rows_left_out():
+    x = [float(i) for i in range(40)]
+    tables = regress([None, *(value**2 for value in x[1:])], x)
+    verdicts = [row[4] for row in next(t for t in tables if t.name == "Checks").cells()]
+    faults = [text.removeprefix("Warning: ").lower() for text in verdicts if text.startswith("Warning")]
+    warnings = [block.rows[0][0].lower() for block in tables[-1].blocks if block.role == "warning"]
+    assert len(warnings) > 1 and warnings == list(dict.fromkeys(faults))
+    assert "1 row was left out because of missing values." in lines(tables[-1])
+
+
+def test_unchecked_assumptions_are_not_called_sound():
+    assert "No check of the assumptions found a fault." in lines(regress()[-1])
+    assert "The assumptions were not checked." in lines(regress(checks=False)[-1])
+
+
+@pytest.mark.parametrize("options", [{"live": True}, {"write_up": False}])
+def test_a_live_report_or_one_without_words_has_no_overview(options):
+    assert not any(table.is_overview for table in regress(**options))
+
+
+def test_cooks_distance_moves_nothing_on_the_regression_sheet(tmp_path):
+    sheet = openpyxl.load_workbook(written(tmp_path, *regress(PRICE)))["Regression"]
+    found = [sheet[cell].value for cell in ("J25", "K25", "L1")]
+    assert found == ["Studentized Residuals", "Cook's Distance", "Fitted equation"]
