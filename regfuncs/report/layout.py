@@ -80,7 +80,8 @@ class Layout:
             end = self.column_at(left + least, width)
             end = min([end, *(block.column for block in table.blocks if _is_right_of(block, strip))])
             room = self.left(end) - left
-            if pixels > room or "\n" in str(strip.cells[0]):
+            # On an overview, text that ran on would push the charts down.
+            if pixels > room or "\n" in str(strip.cells[0]) or table.is_overview:
                 self.strips[index] = strip._replace(style=strip.style._replace(wrap=True))
                 self._fit_row(strip.row, str(strip.cells[0]), strip.style.look, room)
                 if end - 1 > strip.column:

@@ -40,6 +40,11 @@ def test_the_overview_warns_of_each_fault_once_and_of_rows_left_out():
     assert "1 row was left out because of missing values." in lines(tables[-1])
 
 
+def test_charts_start_at_the_top_beside_short_sentences_too(tmp_path):
+    sheet = openpyxl.load_workbook(written(tmp_path, *regress(*random_model(3, effect=0)))).active
+    assert sheet._charts[0].anchor._from.row == 0
+
+
 def test_unchecked_assumptions_are_not_called_sound():
     assert "No check of the assumptions found a fault." in lines(regress()[-1])
     assert "The assumptions were not checked." in lines(regress(checks=False)[-1])

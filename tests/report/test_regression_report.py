@@ -191,6 +191,7 @@ def test_the_macro_takes_the_toolpaks_arguments_in_order():
         ([1.0, 2.0, 4.0, 3.0], [5.0] * 4),
         ([1e150, 3e150, 2e150, 7e150], [1e-150, 2e-150, 4e-150, 5e-150]),
         ([1.0, 2.0, 4.0, 3.0, 9.0], ["a", "a", "b", "b", "c"]),
+        ([1.0, 2.0, 4.0, 3.0], ["a"] * 4),
         ("Price ~ 1", DIAMONDS),
         ("log(Price) ~ Color * Quality + Color^2 - 1", DIAMONDS),
     ],
