@@ -147,7 +147,7 @@ def test_warpbreaks_is_told_by_its_interaction_under_any_baseline(tension, r):
     )
     assert interaction < paragraph.index("wool was not a significant predictor, F(1, 48) = 3.77, p = .058")
     assert "β" not in paragraph and "16.33 less" in paragraph
-    assert tables[-1].name == "Terms" and tables[-1].cells()[3][4] == pytest.approx(4.189, abs=5e-4)
+    assert tables[-2].name == "Terms" and tables[-2].cells()[3][4] == pytest.approx(4.189, abs=5e-4)
 
 
 @pytest.mark.parametrize("case", TERMS + EFFECTS, ids=name)
