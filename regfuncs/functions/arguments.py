@@ -44,6 +44,7 @@ class Parameter:
 
 Trait: TypeAlias = dict[str, Any]  # Fields of an Argument.
 BY_NAME, OR_LABEL, SETTING = {"by_name": True}, {"takes_label": True}, {"is_setting": True}
+PAIRS = {"kind": "text", "holds_pairs": True}
 
 
 def argument_of(annotated: Any) -> Argument:

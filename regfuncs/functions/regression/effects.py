@@ -14,7 +14,7 @@ from ...errors import quote
 from ...models.effects import MEAN, Effect, effects
 from ...models.model import Model
 from ...output.tables import PValue, Table, percent
-from ..arguments import read_by
+from ..arguments import PAIRS, read_by
 from ..catalogue import REGRESSION, Tool, worksheet_function
 from ..options import LimitOptions, Predictors, Response
 
@@ -30,6 +30,7 @@ At = Annotated[
     "At",
     'Values of the predictors, such as "Age = 30, 50; Region = North", or a range of them under labels.',
     read_by(_read_at),
+    PAIRS,
 ]
 
 
