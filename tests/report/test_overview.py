@@ -45,6 +45,12 @@ def test_charts_start_at_the_top_beside_short_sentences_too(tmp_path):
     assert sheet._charts[0].anchor._from.row == 0
 
 
+def test_each_check_that_could_not_be_made_has_its_own_reason():
+    shown = lines(regress([6.6, 5.8, 7.7, 8.8, 8.5, 7.0, 5.3, 12.5], [8.0] * 7 + [19.0])[-1])
+    untested = [line.partition(":")[0] for line in shown if line.startswith("Not tested")]
+    assert untested == ["Not tested for linearity", "Not tested for outliers"]
+
+
 def test_unchecked_assumptions_are_not_called_sound():
     assert "No check of the assumptions found a fault." in lines(regress()[-1])
     assert "The assumptions were not checked." in lines(regress(checks=False)[-1])

@@ -9,7 +9,7 @@ from ...output.findings import findings
 from ...output.prose import equation
 from ...output.tables import Table, percent
 from ...output.text import label
-from ...output.wording import capitalized
+from ...output.wording import and_list, capitalized
 from .coefficients import coefficient_rows
 
 MOST_COEFFICIENTS = 15
@@ -56,8 +56,9 @@ def _add_checks(table: Table, checks: Mapping[tuple[str, str], Outcome] | None) 
     faults = dict.fromkeys(outcome.finding for outcome in checks.values() if outcome.passed is False)
     for fault in faults:
         table.add_text(f"{capitalized(fault)}.", "warning")
-    if untested := [outcome.finding for outcome in checks.values() if outcome.passed is None]:
-        count = f"{len(untested)} of the {len(checks)} checks"
-        table.add_text(f"{count} could not be made: {untested[0]}.", "paragraph")
-    elif not faults:
+    untested = [(name, outcome.finding) for (name, _), outcome in checks.items() if outcome.passed is None]
+    for reason in dict.fromkeys(reason for _, reason in untested):
+        names = dict.fromkeys(name.lower().removeprefix("no ") for name, why in untested if why == reason)
+        table.add_text(f"Not tested for {and_list(list(names), 'or')}: {reason}.", "paragraph")
+    if not faults and not untested:
         table.add_text("No check of the assumptions found a fault.", "paragraph")
