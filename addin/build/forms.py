@@ -21,6 +21,9 @@ PICKER = 22
 BUTTON = 66
 LIST_HEIGHT = 84
 
+Span = tuple[float, float]  # A control's indent in its pane, and its width.
+WHOLE, LABELS, BOXES = (0, PANE), (0, LABEL - GAP), (LABEL, PANE - LABEL)
+
 _KINDS = {"flag": "CheckBox", "option": "OptionButton", "choice": "ComboBox"}
 _ABOUT_THE_DATA = ("labels", "row_labels", "by_rows", "by", "missing")
 _DROP_DOWN_LIST = ".Style = fmStyleDropDownList"
@@ -63,20 +66,11 @@ class Form:
             *(procedure(f"Private Sub {event}()", body) for event, body in self.handlers.items()),
         )
 
-    def put(
-        self,
-        kind: str,
-        name: str,
-        indent: float,
-        width: float,
-        *setup: str,
-        caption: str = "",
-        height: float = LINE,
-    ) -> None:
+    def put(self, kind: str, name: str, at: Span, *setup: str, caption: str = "", height: int = LINE) -> None:
         drop = 3 if kind == "Label" else 0  # Lines a label's text up with that of the box beside it.
-        self.controls.append(
-            Control(kind, name, self._left + indent, self._top + drop, width, height - drop, caption)
-        )
+        indent, width = at
+        left, top = self._left + indent, self._top + drop
+        self.controls.append(Control(kind, name, left, top, width, height - drop, caption))
         self.setup += [f'Me.Controls("{name}"){statement}' for statement in setup]
 
     def next_line(self, height: float = LINE) -> None:
@@ -87,18 +81,19 @@ class Form:
         self._left, self._top = self._left + PANE + 2 * MARGIN, MARGIN
 
     def heading(self, text: str) -> None:
-        self.put("Label", f"heading_{text.lower()}", 0, PANE, ".Font.Bold = True", caption=text)
+        self.put("Label", f"heading_{text.lower()}", WHOLE, ".Font.Bold = True", caption=text)
         self.next_line(LINE - GAP / 2)
 
     def label(self, name: str, text: str) -> None:
-        self.put("Label", f"label_{name}", 0, LABEL - GAP, caption=text, height=LINE + GAP)
+        self.put("Label", f"label_{name}", LABELS, caption=text, height=LINE + GAP)
 
-    def picker(self, name: str, control: str) -> None:
+    def range_box(self, name: str, control: str, *setup: str) -> None:
+        self.put("TextBox", control, (LABEL, PANE - LABEL - PICKER - GAP), *setup)
         tip = '.ControlTipText = "Select the cells on the sheet."'
-        self.put("CommandButton", f"pick_{name}", PANE - PICKER, PICKER, tip, caption="...")
+        self.put("CommandButton", f"pick_{name}", (PANE - PICKER, PICKER), tip, caption="...")
         self.handlers[f"pick_{name}_Click"] = f'LeaveDialog Me, "{control}"'
 
-    def entry(self, entry: Field, *, width: float = PANE) -> None:
+    def entry(self, entry: Field, at: Span = WHOLE) -> None:
         setup = [f".ControlTipText = {literal(entry.help)}"]
         if entry.choices:
             setup += [_DROP_DOWN_LIST, *(f".AddItem {literal(key)}" for key in entry.choices)]
@@ -106,12 +101,11 @@ class Form:
             setup.append(f".Value = {literal(initial) if isinstance(initial, str) else initial}")
         kind = _KINDS.get(entry.kind, "TextBox")
         if entry.kind in ("flag", "option"):
-            self.put(kind, entry.control, 0, width, *setup, caption=entry.label)
+            self.put(kind, entry.control, at, *setup, caption=entry.label)
         elif entry.kind == "range":
-            self.put(kind, entry.control, LABEL, PANE - LABEL - PICKER - GAP, *setup)
-            self.picker(entry.name, entry.control)
+            self.range_box(entry.name, entry.control, *setup)
         else:
-            self.put(kind, entry.control, LABEL, PANE - LABEL, *setup)
+            self.put(kind, entry.control, BOXES, *setup)
 
     def line(self, entry: Field) -> None:
         if entry.kind != "flag":
@@ -123,20 +117,19 @@ class Form:
     def column_list(self) -> None:
         self.label("table", "Table")
         tip = '.ControlTipText = "The table whose columns are listed below."'
-        self.put("TextBox", "table_box", LABEL, PANE - LABEL - PICKER - GAP, tip, ".Locked = True")
-        self.picker("table", "table_box")
+        self.range_box("table", "table_box", tip, ".Locked = True")
         self.next_line()
         self.label("response", "Predict (Y)")
-        self.put("ComboBox", "response", LABEL, PANE - LABEL, _DROP_DOWN_LIST)
+        self.put("ComboBox", "response", BOXES, _DROP_DOWN_LIST)
         self.next_line()
         self.label("predictors", "From (X)")
         ticks = (".MultiSelect = fmMultiSelectMulti", ".ListStyle = fmListStyleOption")
-        self.put("ListBox", "predictors", LABEL, PANE - LABEL, *ticks, height=LIST_HEIGHT)
+        self.put("ListBox", "predictors", BOXES, *ticks, height=LIST_HEIGHT)
         self.next_line(LIST_HEIGHT)
         self.handlers |= {"response_Change": "UseResponse Me", "predictors_Change": "UsePredictors Me"}
 
     def destination(self, option: Field, box: Field | None = None) -> None:
-        self.entry(option, width=LABEL - GAP)
+        self.entry(option, LABELS)
         if box:
             self.entry(box)
             self.handlers[f"{box.control}_Change"] = f'Me.Controls("{option.control}").Value = True'
@@ -148,7 +141,7 @@ class Form:
             (PANE - 2 * BUTTON - 2 * GAP, "run", "OK", ".Default = True"),
             (PANE - BUTTON, "cancel", "Cancel", ".Cancel = True"),
         ):
-            self.put("CommandButton", f"{action}_button", indent, BUTTON, setup, caption=caption, height=22)
+            self.put("CommandButton", f"{action}_button", (indent, BUTTON), setup, caption=caption, height=22)
             self.handlers[f"{action}_button_Click"] = f'LeaveDialog Me, "{action}"'
         self.next_line(22 + MARGIN - GAP)
 
@@ -179,7 +172,7 @@ def design_form(tool: Tool) -> Form:
     form.destination(fields.TO_SHEET, fields.SHEET_NAME)
     form.destination(fields.TO_RANGE, fields.OUTPUT_RANGE)
     form.destination(fields.TO_BOOK)
-    if fields.offers_live(tool):
+    if tool.function.name or tool.takes(fields.LIVE):
         form.line(fields.LIVE_FORMULAS)
     form.buttons()
     return form

@@ -14,13 +14,13 @@ from ..runtime.macros import MACROS, Macro
 from .forms import form_name
 from .vba_text import identifier, joined, literal, module, procedure
 
+_VBA = files("regfuncs_addin") / "vba"
+
 
 def standard_modules(launcher: Launcher) -> dict[str, str]:
-    names = sorted(
-        file.name for file in (files("regfuncs_addin") / "vba").iterdir() if file.name.endswith(".bas")
-    )
+    names = sorted(file.name for file in _VBA.iterdir() if file.name.endswith(".bas"))
     return {name.removesuffix(".bas"): static_source(name) for name in names} | {
-        "RfSettings": _settings(launcher),
+        "RfSettings": module(*(_setting(*each) for each in launcher.settings().items()), private=True),
         "RfFunctions": module(*(_wrapper(name, function) for name, function in FUNCTIONS.items())),
         "RfMacros": module(*(_macro(command, macro) for command, macro in MACROS.items())),
         "RfCatalogue": module(_new_dialog(), _describe_functions(), private=True),
@@ -28,19 +28,13 @@ def standard_modules(launcher: Launcher) -> dict[str, str]:
 
 
 def static_source(name: str) -> str:
-    source = (files("regfuncs_addin") / "vba" / name).read_text(encoding="ascii")
+    source = (_VBA / name).read_text(encoding="ascii")
     # A Declare statement takes its library's name only as a literal.
     return Template(source).safe_substitute(DLL32=dll_name(32), DLL64=dll_name(64))
 
 
-def _settings(launcher: Launcher) -> str:
-    return module(
-        *(
-            procedure(f"Public Function {name}() As String", f"{name} = {literal(value)}")
-            for name, value in launcher.settings().items()
-        ),
-        private=True,
-    )
+def _setting(name: str, value: str) -> str:
+    return procedure(f"Public Function {name}() As String", f"{name} = {literal(value)}")
 
 
 def _wrapper(name: str, function: Function) -> str:
@@ -48,10 +42,8 @@ def _wrapper(name: str, function: Function) -> str:
     # A twin refuses data as tersely as Excel does, but should still say why Python did not answer.
     error_alone = function.bare_errors and function.category != EXCEL_TWINS
     packed = joined(f"Packed({each})" for each in names)
-    return procedure(
-        f"Public Function {name}({_optional(names)}) As Variant",
-        f'{name} = CellResult("{name}", {error_alone}, Array({packed}))',
-    )
+    header = f"Public Function {name}({_optional(names)}) As Variant"
+    return procedure(header, f'{name} = CellResult("{name}", {error_alone}, Array({packed}))')
 
 
 def _macro(command: str, macro: Macro) -> str:

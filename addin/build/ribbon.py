@@ -17,10 +17,8 @@ def ribbon_xml() -> bytes:
     tab = SubElement(SubElement(SubElement(root, "ribbon"), "tabs"), "tab", id="regfuncs", label="regfuncs")
 
     analyse = SubElement(tab, "group", id="analyse", label="Analyse")
-    for tool in TOOLS.values():
-        if image := _LARGE_BUTTONS.get(tool.command):
-            button = _tool_button(f"large_{tool.command}", tool, size="large", imageMso=image)
-            analyse.insert(list(_LARGE_BUTTONS).index(tool.command), button)
+    for command, image in _LARGE_BUTTONS.items():
+        analyse.append(_tool_button(f"large_{command}", TOOLS[command], size="large", imageMso=image))
     menu = SubElement(
         analyse, "menu", id="tools", label="Data Analysis", size="large", imageMso="FunctionWizard"
     )
@@ -41,7 +39,5 @@ def _tool_button(name: str, tool: Tool, **more: str) -> Element:
 
 
 def _button(name: str, label: str, callback: str, **more: str) -> Element:
-    # A lone & would mark the next letter as a shortcut key.
-    return Element(
-        "button", more, id=name.replace("-", "_"), label=label.replace("&", "&&"), onAction=callback
-    )
+    label = label.replace("&", "&&")  # A lone & would mark the next letter as a shortcut key.
+    return Element("button", more, id=name.replace("-", "_"), label=label, onAction=callback)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from regfuncs.errors import RegfuncsError, quote
@@ -13,7 +13,7 @@ from .macros import OUTPUT
 
 LIVE = "live"
 AUTOMATIC = "Automatic"
-_DETECTED = {AUTOMATIC: None, "Yes": True, "No": False}
+_YES_OR_NO = {"Yes": True, "No": False}
 
 
 @dataclass(frozen=True)
@@ -77,36 +77,17 @@ def argument_fields(tool: Tool) -> list[Field]:
 
 def has_column_list(tool: Tool) -> bool:
     """Whether the dialog lists a table's columns, to choose y and tick x by name."""
-    return {"y", "x"} <= {parameter.name for parameter in tool.parameters}
-
-
-def declares_live(tool: Tool) -> bool:
-    return any(parameter.name == LIVE for parameter in tool.parameters)
-
-
-def offers_live(tool: Tool) -> bool:
-    return tool.function.name is not None or declares_live(tool)
+    return tool.takes("y") and tool.takes("x")
 
 
 def _field(parameter: Parameter) -> Field:
     name, argument, default = parameter.name, parameter.argument, parameter.default
     if name == "const":  # The ToolPak's dialog asks the other way round.
         return Field(name, "flag", "Constant is zero", "Fit without an intercept.", default, inverted=True)
-    kind, choices = argument.kind, argument.choices
-    if default is None and not parameter.required:
-        if kind == "flag":
-            kind, choices = "choice", _DETECTED
-        elif kind == "choice":
-            choices = {AUTOMATIC: None, **choices}
-    is_data = kind == "range" and (parameter.required or not argument.is_setting)
-    return Field(
-        name,
-        kind,
-        argument.label,
-        argument.help,
-        default,
-        parameter.required,
-        choices,
-        takes_label=argument.takes_label,
-        is_data=is_data,
-    )
+    entry = Field(name, argument.kind, argument.label, argument.help, default, parameter.required)
+    if argument.kind == "range":
+        is_data = parameter.required or not argument.is_setting
+        return replace(entry, takes_label=argument.takes_label, is_data=is_data)
+    if argument.kind in ("flag", "choice") and default is None and not parameter.required:
+        return replace(entry, kind="choice", choices={AUTOMATIC: None, **(argument.choices or _YES_OR_NO)})
+    return replace(entry, choices=argument.choices)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
@@ -13,21 +13,17 @@ from . import fields
 from .fields import Field
 from .macros import MACROS, OUTPUT, Macro
 from .references import Area, Place, spell
-from .wire import Part, join_parts, read_value
+from .wire import join_parts, read_value
 
 _LIKE_A_CELL = re.compile(r"\s*[A-Za-z]{1,3}\d+\s*")
 
 
-@dataclass(frozen=True)
 class Entry:
     """What a control or a macro's argument holds. `areas` is empty unless that is a range."""
 
-    value: Any = None
-    areas: Sequence[Area] = ()
-
-    @classmethod
-    def unpack(cls, value: Any, areas: Any) -> "Entry":
-        return cls(value, [Area.unpack(*area) for area in areas or ()])
+    def __init__(self, value: Any = None, areas: Any = None) -> None:
+        self.value = value
+        self.areas = [Area.unpack(*area) for area in areas or ()]
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,7 @@ class Job:
     arguments: Mapping[str, Any]
     sources: Mapping[str, list[Place]]  # Where the ranges among the arguments lie.
     output: Place | str | None  # A cell; the name of a new sheet, or "" for any; None for a new workbook.
-    record: Sequence[str] = field(default_factory=list)
+    record: Sequence[str] = ()
     live: bool = False
     from_macro: bool = False
 
@@ -56,7 +52,7 @@ def dialog_job(tool: Tool, entries: Mapping[str, Entry], book: str, decimal_mark
         raise RegfuncsError(
             "A formula cannot see which rows are hidden. Untick Live formulas or Visible rows only."
         )
-    if fields.declares_live(tool):
+    if tool.takes(fields.LIVE):
         values[fields.LIVE] = live
 
     output: Place | str | None = None
@@ -67,15 +63,12 @@ def dialog_job(tool: Tool, entries: Mapping[str, Entry], book: str, decimal_mark
     elif value(fields.TO_SHEET):
         output = value(fields.SHEET_NAME) or ""
 
-    parts = _visible_parts(ranges, boxes) if visible_only else _all_parts(ranges)
+    grids = _grids(ranges | _visible(ranges, boxes) if visible_only else ranges)
     sources = _places(ranges)
     shown = [*boxes, *([fields.VISIBLE_ONLY] if visible_only else [])]
-    record = _record(
-        {box.label: sources[box.name] for box in boxes if box.name in sources},
-        {box.label: entries[box.control].value for box in shown if box.name not in sources},
-        book,
-    )
-    return Job(tool, values | _grids(parts), sources, output, record, live)
+    places = {box.label: sources[box.name] for box in boxes if box.name in sources}
+    options = {box.label: entries[box.control].value for box in shown if box.name not in sources}
+    return Job(tool, values | grids, sources, output, _record(places, options, book), live)
 
 
 def macro_job(tool: Tool, entries: Sequence[Entry], book: str) -> Job:
@@ -87,7 +80,7 @@ def macro_job(tool: Tool, entries: Sequence[Entry], book: str) -> Job:
     if isinstance(output, Place):
         sizes = zip(macro.output_size, (output.height, output.width), strict=False)
         values |= {name: values.get(name) or float(size) for name, size in sizes}
-    grids = _grids(_all_parts(ranges))
+    grids = _grids(ranges)
     arguments = macro.translate(values | grids)
     # A range that the macro ignores, such as Regress's routrng, is no input.
     used = set(map(id, arguments.values()))
@@ -129,15 +122,12 @@ def _places(ranges: Mapping[str, Sequence[Area]]) -> dict[str, list[Place]]:
     return {name: [area.place for area in areas] for name, areas in ranges.items()}
 
 
-def _all_parts(ranges: Mapping[str, Sequence[Area]]) -> dict[str, list[Part]]:
-    return {name: [area.part for area in areas] for name, areas in ranges.items()}
+def _grids(ranges: Mapping[str, Sequence[Area]]) -> dict[str, Any]:
+    parts = [[area.part for area in areas] for areas in ranges.values()]
+    return dict(zip(ranges, join_parts(parts), strict=True))
 
 
-def _grids(parts: Mapping[str, list[Part]]) -> dict[str, Any]:
-    return dict(zip(parts, join_parts(list(parts.values())), strict=True))
-
-
-def _visible_parts(ranges: Mapping[str, Sequence[Area]], boxes: Sequence[Field]) -> dict[str, list[Part]]:
+def _visible(ranges: Mapping[str, Sequence[Area]], boxes: Sequence[Field]) -> dict[str, list[Area]]:
     """Hidden rows leave the data. Other ranges, such as bins that lie beside it, stay whole."""
     data = [box for box in boxes if box.name in ranges and box.is_data]
     areas = [area for box in data for area in ranges[box.name]]
@@ -149,14 +139,7 @@ def _visible_parts(ranges: Mapping[str, Sequence[Area]], boxes: Sequence[Field])
                 f"{one.place.address} and {other.place.address} have different rows hidden, so their rows "
                 "would no longer pair up. Select the same rows for both, or untick Visible rows only."
             )
-    visible = {
-        box.name: [
-            replace(Part.unpack([area.part.rows[i] for i in area.shown or ()]), corner=area.part.corner)
-            for area in ranges[box.name]
-        ]
-        for box in data
-    }
-    return _all_parts(ranges) | visible
+    return {box.name: [area.without_hidden_rows() for area in ranges[box.name]] for box in data}
 
 
 def _hidden_alike(one: Area, other: Area) -> bool:
@@ -167,11 +150,10 @@ def _hidden_alike(one: Area, other: Area) -> bool:
 
 def _record(sources: Mapping[str, list[Place]], options: Mapping[str, Any], book: str) -> list[str]:
     lines = [f"{label}: {', '.join(spell(places, book))}" for label, places in sources.items()]
+    typed = {label: value for label, value in options.items() if isinstance(value, str | float | bool)}
     chosen = [
         label if value is True else f"{label}: {str(value).removesuffix('.0')}"
-        for label, value in options.items()
-        if isinstance(value, str | float | bool)
-        and value is not False
-        and value not in ("", fields.AUTOMATIC)
+        for label, value in typed.items()
+        if value is not False and value not in ("", fields.AUTOMATIC)
     ]
     return [*lines, *([f"Options: {'; '.join(chosen)}"] if chosen else [])]

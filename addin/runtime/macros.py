@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeAlias
 
-from regfuncs.cells.grids import Range
 from regfuncs.functions.arguments import one_of, read_as, read_flag, single_cell
 from regfuncs.functions.regression.report import OUTPUTS
 from regfuncs.functions.toolpak.random_numbers import PARAMETERS_OF, Distribution
@@ -33,17 +32,12 @@ class Macro:
 
     def translate(self, given: Arguments) -> Arguments:
         """The tool's arguments. A recorded macro passes "" or False for one that it does not use."""
-        arguments = {
-            name: value
-            for name, value in given.items()
-            if isinstance(value, Range)
-            or (value not in (None, "") and (value is not False or name in _FLAGS))
-        }
+        used = {name: value for name, value in given.items() if value is not False or name in _FLAGS}
+        arguments = {name: value for name, value in used.items() if value not in (None, "")}
         if "grouped" in arguments:
             arguments["by_rows"] = read_as(_Grouped, arguments.pop("grouped"), "grouped") == "R"
-        if "chart" in self.parameters:
-            arguments.setdefault("chart", False)
-        return self.finish(arguments)
+        off_if_omitted = {name: False for name in ("chart", "summary") if name in self.parameters}
+        return self.finish(off_if_omitted | arguments)
 
 
 def _regression(given: Arguments) -> Arguments:
@@ -80,9 +74,7 @@ MACROS = {  # By the command of their tool.
     "anova2": Macro("Anova3", "data outrng labels alpha"),
     "correlation": Macro("Mcorrel", _TABLE),
     "covariance": Macro("Mcovar", _TABLE),
-    "describe": Macro(
-        "Descr", f"{_TABLE} summary largest smallest confidence", lambda one: {"summary": False} | one
-    ),
+    "describe": Macro("Descr", f"{_TABLE} summary largest smallest confidence"),
     "exponential-smoothing": Macro("Expon", "data outrng damping standard_errors chart labels"),
     "fourier": Macro("Fourier", "data outrng inverse labels"),
     "ftest": Macro("Ftestv", _TWO_SAMPLES),

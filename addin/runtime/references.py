@@ -42,10 +42,9 @@ class Place:
         return "'" + name.replace("'", "''") + "'!"
 
     def overlaps(self, other: "Place") -> bool:
-        return (self.book, self.sheet) == (other.book, other.sheet) and all(
-            a.start < b.stop and b.start < a.stop
-            for a, b in ((self.rows, other.rows), (self.columns, other.columns))
-        )
+        spans = (self.rows, other.rows), (self.columns, other.columns)
+        is_same_sheet = (self.book, self.sheet) == (other.book, other.sheet)
+        return is_same_sheet and all(a.start < b.stop and b.start < a.stop for a, b in spans)
 
 
 @dataclass(frozen=True)
@@ -65,6 +64,10 @@ class Area:
             return cls(place, part)
         starts = ((int(first) - place.row, int(length)) for first, length in runs)
         return cls(place, part, sorted({i for start, length in starts for i in range(start, start + length)}))
+
+    def without_hidden_rows(self) -> "Area":
+        rows = [self.part.rows[i] for i in self.shown or ()]
+        return replace(self, part=replace(Part.unpack(rows), corner=self.part.corner))
 
 
 def spell(places: Iterable[Place], seen_from: str) -> list[str]:

@@ -34,7 +34,7 @@ def _suggest(command: str, book: str, selection: Any, region: Any) -> list[Step]
 
 def _run_dialog(command: str, packed_host: Any, controls: Any) -> list[Step]:
     host = Host(*packed_host)
-    entries = {name: Entry.unpack(*entry) for name, entry in controls}
+    entries = {name: Entry(*entry) for name, entry in controls}
     job = dialog_job(TOOLS[command], entries, host.book, host.decimal_mark)
     # A range typed without its sheet must mean the same cells next time, when the report is the active sheet.
     spelled = [
@@ -46,7 +46,7 @@ def _run_dialog(command: str, packed_host: Any, controls: Any) -> list[Step]:
 
 def _run_macro(command: str, packed_host: Any, arguments: Any) -> list[Step]:
     host = Host(*packed_host)
-    return _run(macro_job(TOOLS[command], [Entry.unpack(*each) for each in arguments], host.book), host)
+    return _run(macro_job(TOOLS[command], [Entry(*each) for each in arguments], host.book), host)
 
 
 def _run(job: Job, host: Host) -> list[Step]:

@@ -40,7 +40,15 @@ def suggest(tool: Tool, selection: Area, region: Area, book: str) -> list[Step]:
     if has_column_list(tool):
         pointed_at = [j for j in measured if places[j].column == selection.place.column]
         names = _named(header(table) if table.headings else [""] * len(places), places)
-        return _column_list(whole, names, (pointed_at or measured or [0])[0], measured, book)
+        y = (pointed_at or measured or [0])[0]
+        ticked = [j for j in measured if j != y] or [j for j in range(len(names)) if j != y]
+        return [
+            Step("enter", spell([whole], book)[0], control="table_box"),
+            Step("clear columns"),
+            *(Step("add column", name, address=spell([place], book)[0]) for name, place in names.items()),
+            *(Step("tick", str(j)) for j in ticked),
+            Step("choose response", str(y)),
+        ]
     boxes = [entry.control for entry in argument_fields(tool) if entry.is_data and not entry.takes_label]
     filled = zip(boxes, [whole] if len(boxes) == 1 else [places[j] for j in measured], strict=False)
     return [Step("enter", spell([place], book)[0], control=box) for box, place in filled]
@@ -55,16 +63,3 @@ def _named(labels: list[str], places: list[Place]) -> dict[str, Place]:
         mark = f" ({letter})" if counts[name.casefold()] > 1 else ""
         named[name + mark if name else f"Column {letter}"] = place
     return named
-
-
-def _column_list(
-    whole: Place, columns: dict[str, Place], y: int, measured: list[int], book: str
-) -> list[Step]:
-    ticked = [j for j in measured if j != y] or [j for j in range(len(columns)) if j != y]
-    return [
-        Step("enter", spell([whole], book)[0], control="table_box"),
-        Step("clear columns"),
-        *(Step("add column", name, address=spell([place], book)[0]) for name, place in columns.items()),
-        *(Step("tick", str(j)) for j in ticked),
-        Step("choose response", str(y)),
-    ]

@@ -6,9 +6,10 @@ number can pass for an error. vba/RfCells.bas is the other end.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
+from regfuncs.cells.dates import serial
 from regfuncs.cells.grids import Areas, Grid, Range
 from regfuncs.cells.values import Cell, CellError
 
@@ -32,7 +33,6 @@ ERROR_NUMBERS = {
 }
 _ERRORS = {ERROR_BASE + number: CellError(code) for code, number in ERROR_NUMBERS.items()}
 _PLAIN = frozenset({float, str, bool, type(None)})
-_DAY_ZERO = datetime(1899, 12, 30)
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,8 @@ class Part:
             values = (values,)
         if not (values and isinstance(values[0], tuple | list)):
             values = (values or (None,),)
-        return cls(
-            values,
-            int(height) or len(values),
-            int(width) or len(values[0]),
-            (int(row), int(column)) if row else None,
-        )
+        corner = (int(row), int(column)) if row else None
+        return cls(values, int(height) or len(values), int(width) or len(values[0]), corner)
 
 
 def read_arguments(packed: Iterable[Any], *, keep_blank: bool = False) -> list[Range | None]:
@@ -114,10 +110,8 @@ def _grid(part: Part, height: int, width: int) -> Grid:
     grid = Grid(rows, part.corner)
     if grid.types <= _PLAIN:
         return grid
-    return Grid(
-        [row if _PLAIN.issuperset(map(type, row)) else tuple(map(_incoming, row)) for row in rows],
-        part.corner,
-    )
+    converted = [row if _PLAIN.issuperset(map(type, row)) else tuple(map(_incoming, row)) for row in rows]
+    return Grid(converted, part.corner)
 
 
 def _incoming(value: Any) -> Cell:
@@ -127,7 +121,7 @@ def _incoming(value: Any) -> Cell:
     if isinstance(value, int) and 0 <= value - ERROR_BASE <= 0xFFFF:
         return _ERRORS.get(value, CellError("#UNKNOWN!"))
     if isinstance(value, datetime):
-        return (value.replace(tzinfo=None) - _DAY_ZERO) / timedelta(days=1)
+        return serial(value.replace(tzinfo=None))
     return float(value)
 
 

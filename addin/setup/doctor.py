@@ -1,6 +1,5 @@
 """Checks each link between a cell and Python, and names the cure for one that is broken."""
 
-from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -20,16 +19,13 @@ def run_doctor(launcher: Launcher | None = None) -> tuple[bool, list[str]]:
     """Whether all is well, and lines for the user."""
     used = launcher or Launcher()
     has_excel = on_windows() or on_mac()
-    checks: dict[str, Callable[[], str | None]] = {
-        f"Python at {used.interpreter}": lambda: interpreter_fault(used)
-    }
+    faults = {f"Python at {used.interpreter}": interpreter_fault(used)}
     if on_windows():
-        checks[f"xlwings {version('xlwings')} and its DLLs"] = lambda: dll_fault(used)
+        faults[f"xlwings {version('xlwings')} and its DLLs"] = dll_fault(used)
     if has_excel:
-        checks[f"The add-in at {addin_path()}"] = lambda: _addin_fault(addin_path(), used)
+        faults[f"The add-in at {addin_path()}"] = _addin_fault(addin_path(), used)
     if on_mac():
-        checks[f"The script at {script_path()}"] = lambda: _script_fault(used)
-    faults = {link: check() for link, check in checks.items()}
+        faults[f"The script at {script_path()}"] = _script_fault(used)
 
     note = None
     if not has_excel:

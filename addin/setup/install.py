@@ -6,6 +6,8 @@ Excel trusts its per-user startup folder, so this needs no administrator, no reg
 import os
 import shutil
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from regfuncs.errors import RegfuncsError
@@ -36,15 +38,12 @@ def install(launcher: Launcher | None = None) -> list[str]:
     if fault := interpreter_fault(launcher) or dll_fault(launcher):
         raise RegfuncsError(fault)
     upgrade = path.exists()
-    try:
-        _require_closed(path)
+    with _changing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         if on_mac():
             launcher.mac_exchange.mkdir(mode=0o700, parents=True, exist_ok=True)
             script_path().parent.mkdir(parents=True, exist_ok=True)
             script_path().write_bytes(applescript(launcher).encode())
-    except OSError as error:
-        raise _denied(error) from error
     build_addin(path, launcher)
     lines = [
         f"{'Upgraded' if upgrade else 'Installed'} {path}",
@@ -59,23 +58,26 @@ def uninstall(launcher: Launcher | None = None) -> list[str]:
     path = addin_path()
     ours = [path, script_path(), (launcher or Launcher()).mac_exchange] if on_mac() else [path]
     present = [each for each in ours if each.exists()]
-    try:
-        _require_closed(path)
+    with _changing(path):
         for each in present:
             if each.is_dir():
                 shutil.rmtree(each)
             else:
                 each.unlink()
-    except OSError as error:
-        raise _denied(error) from error
     return [f"Removed {each}" for each in present] or ["The add-in is not installed, so nothing was removed."]
 
 
-def _require_closed(path: Path) -> None:
-    if path.exists() and _held_by_excel(path):
-        raise RegfuncsError(
-            f"Excel has {path} open, so it was left as it is. Close every Excel window and run this again."
-        )
+@contextmanager
+def _changing(path: Path) -> Iterator[None]:
+    try:
+        if path.exists() and _held_by_excel(path):
+            cure = "Close every Excel window and run this again."
+            raise RegfuncsError(f"Excel has {path} open, so it was left as it is. {cure}")
+        yield
+    except OSError as error:
+        cause = f"{error.filename} could not be changed ({error.strerror})"
+        cure = "Allow the terminal to access other apps' data" if on_mac() else "Check its permissions"
+        raise RegfuncsError(f"{cause}. {cure}, and run this again.") from error
 
 
 def _held_by_excel(path: Path) -> bool:
@@ -87,10 +89,3 @@ def _held_by_excel(path: Path) -> bool:
     except PermissionError:
         return os.access(path, os.W_OK)  # Otherwise it is merely read-only.
     return False
-
-
-def _denied(error: OSError) -> RegfuncsError:
-    cure = "Allow the terminal to access other apps' data" if on_mac() else "Check its permissions"
-    return RegfuncsError(
-        f"{error.filename} could not be changed ({error.strerror}). {cure}, and run this again."
-    )

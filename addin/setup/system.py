@@ -29,12 +29,10 @@ def interpreter_fault(launcher: Launcher) -> str | None:
         return f"There is no Python at {program}. {_REINSTALL}"
     if on_windows() and "WindowsApps" in sys.base_prefix:
         return f"Excel cannot see the files that the Microsoft Store's Python writes. {_REINSTALL}"
-    code = "import regfuncs_addin.runtime.requests" + (
-        ", regfuncs_addin.udfs, xlwings.com_server" * on_windows()
-    )
-    run = subprocess.run(
-        [launcher.interpreter, ISOLATED, "-c", code], capture_output=True, text=True, errors="replace"
-    )
+    code = "import regfuncs_addin.runtime.requests"
+    code += ", regfuncs_addin.udfs, xlwings.com_server" if on_windows() else ""
+    command = [str(launcher.interpreter), ISOLATED, "-c", code]
+    run = subprocess.run(command, capture_output=True, text=True, errors="replace")
     if run.returncode == 0:
         return None
     cause = quote(run.stderr.strip().rpartition("\n")[2], 150)
@@ -45,7 +43,7 @@ def interpreter_fault(launcher: Launcher) -> str | None:
 
 
 def dll_fault(launcher: Launcher) -> str | None:
-    missing = [launcher.dll(bits) for bits in (64, 32) if on_windows() and not launcher.dll(bits).is_file()]
-    if not missing:
-        return None
-    return f"xlwings' library {missing[0]} is missing, or is of another version. {_REINSTALL}"
+    for dll in map(launcher.dll, (64, 32)):
+        if on_windows() and not dll.is_file():
+            return f"xlwings' library {dll} is missing, or is of another version. {_REINSTALL}"
+    return None

@@ -65,9 +65,7 @@ def _compare(app: Any, book: Any, addin_name: str) -> str | None:
     data.range("A1").value = [list(DIAMONDS), *map(list, zip(*DIAMONDS.values(), strict=True))]
     row, results = 1, {}
     for name, arguments in FORMULAS.items():
-        values = [
-            data.range(each).options(ndim=2).value if isinstance(each, str) else each for each in arguments
-        ]
+        values = [data.range(one).options(ndim=2).value if isinstance(one, str) else one for one in arguments]
         expected = results[name] = regfuncs.call(name, *values)
         if on_windows():
             cells = data.range((row, 5)).resize(len(expected), len(expected[0]))

@@ -57,7 +57,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _fail("Interrupted.", INTERRUPTED)
     except OSError as error:
-        if _is_closed_pipe(error):
+        # Windows reports a write to a closed pipe as an invalid argument.
+        is_invalid_write = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+        if is_invalid_write or isinstance(error, BrokenPipeError):
             # Python flushes standard output again on exit, which would fail too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return PIPE_CLOSED
@@ -76,12 +78,6 @@ def _run(argv: Sequence[str] | None) -> int:
         parser.print_help()
         return 0
     return options.run(options)
-
-
-def _is_closed_pipe(error: OSError) -> bool:
-    """Windows reports a write to a closed pipe as an invalid argument."""
-    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
-    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _respell(error: Any) -> tuple[str, int]:

@@ -14,13 +14,9 @@ def add_commands(commands: Any) -> None:
     add("install", _install, "Build the add-in and put it where Excel loads it")
     add("uninstall", _uninstall, "Remove what install put in place")
     add("doctor", _doctor, "Check the installation, and name the cure for any fault")
-    add("build-addin", _build, "Write the add-in file without installing it").add_argument(
-        "-o",
-        "--output",
-        type=Path,
-        default=Path("regfuncs.xlam"),
-        metavar="FILE.xlam",
-        help="default: %(default)s",
+    build = add("build-addin", _build, "Write the add-in file without installing it")
+    build.add_argument(
+        "-o", "--output", type=Path, default="regfuncs.xlam", metavar="FILE.xlam", help="default: %(default)s"
     )
 
 

@@ -10,11 +10,8 @@ from ..functions.catalogue import Tool
 MAIN_RANGES = ("data", "x")  # These default to every column that no other option names.
 MODELS = "models"
 NEW_ROWS = "new_x"  # Typed, or in a file of their own.
-NOT_OPTIONS = (
-    "live",
-    "labels",
-    MODELS,
-)  # A file has no formulas, and the other two have options of their own.
+# A file has no formulas, and the other two have options of their own.
+NOT_OPTIONS = ("live", "labels", MODELS)
 
 
 def parameters(tool: Tool) -> list[Parameter]:
@@ -25,23 +22,18 @@ def ranges(tool: Tool) -> list[Parameter]:
     return [parameter for parameter in parameters(tool) if parameter.argument.kind == "range"]
 
 
-def has_parameter(tool: Tool, name: str) -> bool:
-    return any(parameter.name == name for parameter in tool.parameters)
-
-
 def option(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
 def as_flags(sentence: str) -> str:
     """A cure such as `add "by=Arm"`, as it is typed on the command line."""
-    return re.sub(
-        r'(?<=add )"([a-z_]+)=([^"]*)"', lambda cure: f"{option(cure[1])}={_typed(cure[2])}", sentence
-    )
+    return re.sub(r'(?<=add )"([a-z_]+)=([^"]*)"', _as_flag, sentence)
 
 
-def _typed(value: str) -> str:
-    return value if re.fullmatch(r"[\w.-]+", value) else f'"{value}"'
+def _as_flag(cure: re.Match[str]) -> str:
+    name, value = option(cure[1]), cure[2]
+    return f"{name}={value}" if re.fullmatch(r"[\w.-]+", value) else f'{name}="{value}"'
 
 
 def add_options(parser: ArgumentParser, tool: Tool) -> None:
@@ -54,14 +46,10 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
             metavar="VALUES" if parameter.argument.is_setting else "NAME",
             help=_range_help(parameter),
         )
-    if has_parameter(tool, "y"):
-        repeat = "; repeat it for each model" if has_parameter(tool, MODELS) else ""
-        parser.add_argument(
-            "--model",
-            action="append",
-            metavar="TEXT",
-            help=f'Model text in place of --y and --x, such as "Price ~ Color + log(Quality)"{repeat}.',
-        )
+    if tool.takes("y"):
+        repeat = "; repeat it for each model" if tool.takes(MODELS) else ""
+        text = f'Model text in place of --y and --x, such as "Price ~ Color + log(Quality)"{repeat}.'
+        parser.add_argument("--model", action="append", metavar="TEXT", help=text)
     for parameter in parameters(tool):
         name, text = option(parameter.name), parameter.argument.help.replace("%", "%%")
         if parameter.argument.kind == "flag":

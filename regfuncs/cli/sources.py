@@ -23,7 +23,7 @@ from ..files.columns import FileColumns
 from ..files.reading import FileTable, read_table
 from ..files.row_kinds import is_number
 from ..functions.catalogue import Tool
-from .options import MAIN_RANGES, MODELS, NEW_ROWS, has_parameter, option, parameters, ranges
+from .options import MAIN_RANGES, MODELS, NEW_ROWS, option, parameters, ranges
 
 _FILE_NAME = re.compile(r"\.(?:csv|tsv|txt|xls[xmb]?|ods)$", re.IGNORECASE)
 _PLAIN = re.compile(r"[-+.,\deE\s]+")
@@ -50,7 +50,7 @@ def read_request(tool: Tool, options: Namespace) -> Request:
         typed = getattr(options, parameter.name)
         if typed and parameter.name == NEW_ROWS:
             request.arguments[NEW_ROWS] = _new_rows(typed, options)
-        elif typed and parameter.argument.is_setting and _are_values(rows := _typed_rows(typed, options)):
+        elif typed and parameter.argument.is_setting and (rows := _typed_numbers(typed, options)):
             request.arguments[parameter.name] = rows
         elif typed:
             names[parameter.name] = typed
@@ -58,9 +58,8 @@ def read_request(tool: Tool, options: Namespace) -> Request:
     if options.file is None:
         if names:
             name, (typed, *_) = next(iter(names.items()))
-            raise RegfuncsError(
-                f"{option(name)} is {quote(typed)}. Type numbers, or give a file with that column."
-            )
+            cure = "Type numbers, or give a file with that column."
+            raise RegfuncsError(f"{option(name)} is {quote(typed)}. {cure}")
         return request
 
     models = options.model or ()
@@ -76,7 +75,7 @@ def read_request(tool: Tool, options: Namespace) -> Request:
         labels=options.labels,
         missing=read.get("missing") or UNDECLARED,
         totals="include" not in names,  # The row filter has the last word.
-        ragged=not has_parameter(tool, "y"),
+        ragged=not tool.takes("y"),
     )
     frame = request.source.frame
     labels = frame.names("")
@@ -89,14 +88,13 @@ def read_request(tool: Tool, options: Namespace) -> Request:
         request.arguments |= {"y": [[text] for text in options.model], "x": FileColumns(frame)}
     else:
         for name in MAIN_RANGES:
-            if has_parameter(tool, name) and name not in chosen:
-                chosen[name] = _other_columns(frame, chosen, name == "x", request.notes)
+            if tool.takes(name) and name not in chosen:
+                chosen[name], reasons = _other_columns(frame, chosen, name)
+                request.notes += reasons
         if (by := read.get("by")) and names_groups(by):  # The group column goes with the values.
             values = chosen[ranges(tool)[0].name]
             values += {group_column(labels, by)[0]} - set(values)
-        request.arguments |= {
-            name: FileColumns(frame.select(positions)) for name, positions in chosen.items()
-        }
+        request.arguments |= {name: FileColumns(frame.select(chosen[name])) for name in chosen}
     request.columns = {p.name: [labels[j] for j in chosen[p.name]] for p in ranges(tool) if p.name in chosen}
     return request
 
@@ -125,18 +123,19 @@ def _typed_rows(typed: Sequence[str], options: Namespace) -> Rows:
     return rows if len(set(map(len, rows))) == 1 else [[cell] for row in rows for cell in row]
 
 
-def _are_values(rows: Rows) -> bool:
-    return bool(rows) and all(map(is_number, chain(*rows)))
+def _typed_numbers(typed: Sequence[str], options: Namespace) -> Rows:
+    rows = _typed_rows(typed, options)
+    return rows if all(map(is_number, chain(*rows))) else []
 
 
 def _require_one_model(tool: Tool, options: Namespace, names: dict[str, list[str]]) -> None:
-    if not has_parameter(tool, "y"):
+    if not tool.takes("y"):
         return
     if options.model and names.keys() & {"y", "x"}:
         raise RegfuncsError("--model names its own columns. Leave out --y and --x.")
     if not options.model and "y" not in names:
         raise RegfuncsError('Name the column to explain with --y, or give --model such as "Price ~ Color".')
-    if options.model and len(options.model) > 1 and not has_parameter(tool, MODELS):
+    if options.model and len(options.model) > 1 and not tool.takes(MODELS):
         raise RegfuncsError("--model is given more than once. Give one, or use regfuncs compare.")
     for text in options.model or ():
         require_tilde(text)
@@ -151,16 +150,12 @@ def _names_in(models: Sequence[str]) -> list[str]:
     return [piece.strip() for piece in pieces if piece.strip(" .0123456789")] or list(models)
 
 
-def _other_columns(
-    frame: Frame, chosen: dict[str, list[int]], predictors: bool, notes: list[str]
-) -> list[int]:
+def _other_columns(frame: Frame, chosen: dict[str, list[int]], name: str) -> tuple[list[int], list[str]]:
     """The columns that no option names, less those that cannot be used. A tool skips words itself."""
     taken = {j for positions in chosen.values() for j in positions}
     others = {j: column for j, column in enumerate(frame.columns) if j not in taken}
-    usable, reasons = default_predictors(others) if predictors else filled_columns(others)
+    usable, reasons = default_predictors(others) if name == "x" else filled_columns(others)
     if not usable:
-        raise RegfuncsError(
-            " ".join(["The table has no other column to use.", *reasons, "Check --sheet and --range."])
-        )
-    notes += reasons
-    return usable
+        sentences = ["The table has no other column to use.", *reasons, "Check --sheet and --range."]
+        raise RegfuncsError(" ".join(sentences))
+    return usable, reasons

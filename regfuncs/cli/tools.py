@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -49,7 +50,9 @@ def _run(tool: Tool, options: Namespace) -> int:
             write_report(tables, options.output, overwrite=options.force, record=record, progress=set_step)
     shown = regress.shown_tables(tables, request.arguments, options.json) if is_regression else tables
     if options.json:
-        _print_json(tool, options, request, shown, regress.figures(tables[0].result) if is_regression else {})
+        figures = regress.figures(tables[0].result) if is_regression else {}
+        result = figures | _as_json(tool, options, request, shown)
+        print(json.dumps(result, allow_nan=False, default=str))  # An error value becomes its code.
     else:
         _print_text(record, shown, options.output)
     return 0
@@ -58,20 +61,14 @@ def _run(tool: Tool, options: Namespace) -> int:
 def _check_output(output: Path, sources: Sequence[Path | None], force: bool) -> None:
     from ..report import check_target
 
-    if any(_is_same_file(output, source) for source in sources if source):
-        raise RegfuncsError(
-            f"{output} is the input file, which a report never replaces. Choose another name."
-        )
+    for source in filter(None, sources):
+        with suppress(OSError):  # One of them is no file.
+            if output.samefile(source):
+                cause = f"{output} is the input file, which a report never replaces"
+                raise RegfuncsError(f"{cause}. Choose another name.")
     if output.suffix.lower() != ".xlsx":
         raise RegfuncsError(f"{output} does not end in .xlsx. Give the report a name such as report.xlsx.")
     check_target(output, overwrite=force)
-
-
-def _is_same_file(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except OSError:  # One of them is no file.
-        return False
 
 
 def _record(tool: Tool, options: Namespace, request: Request) -> list[str]:
@@ -110,11 +107,10 @@ def _print_text(record: Sequence[str], tables: Sequence[Table], output: Path | N
     print("\n\n".join(filter(None, parts)))
 
 
-def _print_json(
-    tool: Tool, options: Namespace, request: Request, tables: Sequence[Table], figures: dict[str, Any]
-) -> None:
+def _as_json(tool: Tool, options: Namespace, request: Request, tables: Sequence[Table]) -> dict[str, Any]:
     notes = [line for table in tables for note in table.notes for line in note.split("\n")]
-    result = figures | {
+    cells = ([[None if cell == "" else cell for cell in row] for row in table.cells()] for table in tables)
+    return {
         "tool": tool.title,
         "file": str(options.file) if options.file else None,
         "sheet": request.source.sheet if request.source else None,
@@ -122,12 +118,5 @@ def _print_json(
         "columns": request.columns,
         "notes": list(dict.fromkeys([*request.notes, *notes])),
         "report": str(options.output) if options.output else None,
-        "tables": [
-            {
-                "name": table.name,
-                "cells": [[None if cell == "" else cell for cell in row] for row in table.cells()],
-            }
-            for table in tables
-        ],
+        "tables": [{"name": table.name, "cells": rows} for table, rows in zip(tables, cells, strict=True)],
     }
-    print(json.dumps(result, allow_nan=False, default=str))  # An error value becomes its code.

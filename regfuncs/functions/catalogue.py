@@ -98,6 +98,9 @@ class Tool:
     def parameters(self) -> tuple[Parameter, ...]:
         return tuple(parameter for parameter in self.function.parameters if parameter.name not in self.fixed)
 
+    def takes(self, name: str) -> bool:
+        return any(parameter.name == name for parameter in self.parameters)
+
     def run(self, arguments: Mapping[str, Any], *, live: bool = False) -> list[Table]:
         """The tool's report, one table to a sheet. If `live`, a formula will take the place of its cells."""
         result = self.function.evaluate(**{**arguments, **self.fixed})
