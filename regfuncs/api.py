@@ -108,17 +108,11 @@ def fit(
     """Fit `y` on the columns of `X`, or model text on the table `X`, by least squares.
 
     Rows with a missing value are left out, and columns of words become dummies. No row of plain arrays or lists is
-    taken for a total. Large float arrays are not
-    copied, so do not change them while the result is in use. A refusal is raised as RegfuncsError.
+    taken for a total. Large float arrays are not copied, so do not change them while the result is in use.
+    A refusal is raised as RegfuncsError.
     """
-    given = {
-        "const": bool(intercept),
-        "weights": weights,
-        "include": include,
-        "se_type": se_type,
-        "missing": missing,
-    }
-    options = read_options(ErrorOptions, given)
+    given = {"weights": weights, "include": include, "se_type": se_type, "missing": missing}
+    options = read_options(ErrorOptions, given | {"const": bool(intercept)})
     response = as_range(y, "y")
     # Looking for gaps takes a tenth as long as a large fit, and the solver refuses any that it meets.
     if not response.rows and (unchecked := assumed_finite(X)):

@@ -87,9 +87,8 @@ def one_of(choices: Mapping[str, Any], aliases: Mapping[str, Any] | None = None)
         if not (typed := _read_text(value, name)):
             return None
         if (key := squeezed(typed) if typed[0].isalpha() else typed) not in known:
-            raise RegfuncsError(
-                f"{name} is {quote(typed)}. Use one of: {', '.join(map(spelled, choices.values()))}."
-            )
+            listed = ", ".join(map(spelled, choices.values()))
+            raise RegfuncsError(f"{name} is {quote(typed)}. Use one of: {listed}.")
         return known[key]
 
     return read_by(read, choices)

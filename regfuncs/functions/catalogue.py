@@ -7,7 +7,7 @@ all generated from what is declared here.
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -29,24 +29,19 @@ Options = TypeVar("Options")
 Run = TypeVar("Run", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
 class Function:
     """A typed Python function. The first paragraph of its docstring is its `summary`, the rest `details`."""
 
-    name: str | None  # None if only a tool runs it, and no formula.
-    category: str
-    summary: str
-    details: str
-    parameters: tuple[Parameter, ...]
-    run: Callable[..., Any]
-    shared: type | None  # The dataclass in which `run` takes its shared options, as `options`.
-    bare_errors: bool = False  # A refusal in a cell is the error value alone.
-
-    @cached_property
-    def slots(self) -> tuple[Parameter, ...]:
-        """The places between a formula's commas. All but Excel's twins end with one for options by name."""
+    def __init__(self, run: Callable[..., Any], name: str | None, category: str, bare_errors: bool) -> None:
+        self.run, self.category, self.parameters = run, category, _parameters(run)
+        self.name = name  # None if only a tool runs it, and no formula.
+        self.bare_errors = bare_errors  # A refusal in a cell is the error value alone.
+        summary, _, self.details = inspect.cleandoc(run.__doc__ or "").partition("\n\n")
+        self.summary = " ".join(summary.split())
+        self.shared = run.__annotations__.get("options")  # The dataclass of its shared options, if any.
+        # The places between a formula's commas. All but Excel's twins end with one for options by name.
         positional = tuple(parameter for parameter in self.parameters if not parameter.argument.by_name)
-        return positional if self.category == EXCEL_TWINS else (*positional, OPTIONS)
+        self.slots = positional if category == EXCEL_TWINS else (*positional, OPTIONS)
 
     def evaluate(self, *positional: Any, **named: Any) -> Any:
         """Read the arguments and run. None stands for an omitted argument."""
@@ -63,9 +58,8 @@ class Function:
         if any(value is not None for value in positional[len(self.slots) :]):
             raise RegfuncsError(f"{title} takes at most {counted(len(self.slots), 'argument')}.")
         if unknown := named.keys() - names:
-            raise RegfuncsError(
-                f"{title} has no argument {min(unknown)}. It takes {', '.join(names)}.", "#NAME?"
-            )
+            known = ", ".join(names)
+            raise RegfuncsError(f"{title} has no argument {min(unknown)}. It takes {known}.", "#NAME?")
         filled = [pair for pair in zip(self.slots, positional, strict=False) if pair[1] is not None]
         given: dict[str, Any] = {}
         pairs: list[tuple[str, Any]] = []
@@ -116,33 +110,29 @@ _FUNCTION_OF_TOOL: dict[str, Function] = {}
 
 
 def worksheet_function(
-    name: str, *, category: str, tools: Sequence[Tool] = (), bare_errors: bool = False
+    name: str | None, *, category: str, tools: Sequence[Tool] = (), bare_errors: bool = False
 ) -> Callable[[Run], Run]:
     """Declare a function that returns a Table.
 
     Each parameter is `Annotated` with its label and help, but for `options`: a dataclass from options.py, whose
     fields take its place.
     """
-    return lambda run: _declare(run, name, category, tools, bare_errors)
+
+    def declare(run: Run) -> Run:
+        function = Function(run, name, category, bare_errors)
+        if name:
+            FUNCTIONS[name] = function
+        for tool in tools:
+            TOOLS[tool.command] = tool
+            _FUNCTION_OF_TOOL[tool.command] = function
+        return run
+
+    return declare
 
 
 def report_tool(tool: Tool, *, category: str) -> Callable[[Run], Run]:
     """Declare a tool whose function returns a list of Tables, and so is no formula."""
-    return lambda run: _declare(run, None, category, [tool], False)
-
-
-def _declare(run: Run, name: str | None, category: str, tools: Sequence[Tool], bare_errors: bool) -> Run:
-    summary, _, details = inspect.cleandoc(run.__doc__ or "").partition("\n\n")
-    parameters, shared = _parameters(run), run.__annotations__.get("options")
-    function = Function(
-        name, category, " ".join(summary.split()), details, parameters, run, shared, bare_errors
-    )
-    if name:
-        FUNCTIONS[name] = function
-    for tool in tools:
-        TOOLS[tool.command] = tool
-        _FUNCTION_OF_TOOL[tool.command] = function
-    return run
+    return worksheet_function(None, category=category, tools=[tool])
 
 
 def read_options(kind: type[Options], given: Mapping[str, Any]) -> Options:

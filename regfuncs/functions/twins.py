@@ -1,6 +1,5 @@
 """LINEST, TREND, LOGEST and GROWTH, with Excel's arguments, arrays and errors."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import numpy as np
@@ -40,13 +39,13 @@ Stats = Annotated[
 @worksheet_function("RF_LINEST", category=EXCEL_TWINS, bare_errors=True)
 def linest(y: KnownY, x: KnownX = None, const: Const = True, stats: Stats = False) -> Table:
     """Excel's LINEST, cell for cell: the slopes from last to first, then the intercept."""
-    return _estimates(_fit(y, x, _layout(y, x), const, logarithm=False), stats, exponential=False)
+    return _estimates(y, x, const, stats, exponential=False)
 
 
 @worksheet_function("RF_LOGEST", category=EXCEL_TWINS, bare_errors=True)
 def logest(y: KnownY, x: KnownX = None, const: Const = True, stats: Stats = False) -> Table:
     """Excel's LOGEST, cell for cell: the bases m from last to first, then b, for y = b * m1^x1 * m2^x2."""
-    return _estimates(_fit(y, x, _layout(y, x), const, logarithm=True), stats, exponential=True)
+    return _estimates(y, x, const, stats, exponential=True)
 
 
 @worksheet_function("RF_TREND", category=EXCEL_TWINS, bare_errors=True)
@@ -61,24 +60,14 @@ def growth(y: KnownY, x: KnownX = None, new_x: NewX = None, const: Const = True)
     return _predictions(y, x, new_x, const, exponential=True)
 
 
-@dataclass(frozen=True)
-class _Layout:
-    """`axis` is the one along which x lists its predictors; with a single predictor, any shape will do."""
-
-    predictors: int = 1
-    axis: int | None = None
-
-    def observations(self, numbers: np.ndarray) -> np.ndarray:
-        return numbers.reshape(-1, 1) if self.axis is None else numbers if self.axis == 1 else numbers.T
-
-
-def _layout(y: Range, x: Range | None) -> _Layout:
+def _predictor_axis(y: Range, x: Range | None) -> int | None:
+    """The one along which x lists its predictors, or None for a single predictor, for which any shape will do."""
     if x is None or x.shape == y.shape:
-        return _Layout()
+        return None
     for axis in (1, 0):
         if y.shape[axis] == 1 and x.shape[1 - axis] == y.shape[1 - axis]:
             limits.require_within(x.shape[axis], limits.MODEL_COLUMNS, "predictors", "Use fewer.")
-            return _Layout(x.shape[axis], axis)
+            return axis
     raise RegfuncsError("y and x differ in shape. Select the same rows for both.", "#REF!")
 
 
@@ -88,15 +77,20 @@ def _numbers(source: Range, name: str) -> np.ndarray:
     return numbers
 
 
-def _fit(y: Range, x: Range | None, layout: _Layout, const: bool, logarithm: bool) -> ArrayFit:
+def _observations(numbers: np.ndarray, axis: int | None) -> np.ndarray:
+    return numbers.reshape(-1, 1) if axis is None else numbers if axis == 1 else numbers.T
+
+
+def _fit(y: Range, x: Range | None, axis: int | None, const: bool, logarithm: bool) -> ArrayFit:
     response = _numbers(y, "y").ravel()
     predictors = np.arange(1.0, len(response) + 1) if x is None else _numbers(x, "x")
     if logarithm and response.min() <= 0:
         raise RegfuncsError("An exponential curve needs every y to be above zero.", "#NUM!")
-    return ArrayFit(np.log(response) if logarithm else response, layout.observations(predictors), const)
+    return ArrayFit(np.log(response) if logarithm else response, _observations(predictors, axis), const)
 
 
-def _estimates(fit: ArrayFit, stats: bool, exponential: bool) -> Table:
+def _estimates(y: Range, x: Range | None, const: bool, stats: bool, exponential: bool) -> Table:
+    fit = _fit(y, x, _predictor_axis(y, x), const, logarithm=exponential)
     anova, no_intercept = fit.anova, not fit.has_intercept
     coef = np.append(fit.coef[::-1], [0.0] * no_intercept)
     rows: list[list[Any]] = [(np.exp(coef) if exponential else coef).tolist()]
@@ -114,14 +108,13 @@ def _estimates(fit: ArrayFit, stats: bool, exponential: bool) -> Table:
 
 
 def _predictions(y: Range, x: Range | None, new_x: Range | None, const: bool, exponential: bool) -> Table:
-    layout = _layout(y, x)
+    axis = _predictor_axis(y, x)
     result_shape = list((new_x or y).shape)
-    if layout.axis is not None:
-        if new_x is not None and result_shape[layout.axis] != layout.predictors:
+    if x is not None and axis is not None:
+        if new_x is not None and new_x.shape[axis] != x.shape[axis]:
             raise RegfuncsError("new_x and x have different numbers of predictors.", "#REF!")
-        result_shape[layout.axis] = 1
-    new = None if new_x is None else layout.observations(_numbers(new_x, "new_x"))
-    fit = _fit(y, x, layout, const, logarithm=exponential)
-    values = fit.predict(new)
+        result_shape[axis] = 1
+    new = None if new_x is None else _observations(_numbers(new_x, "new_x"), axis)
+    values = _fit(y, x, axis, const, logarithm=exponential).predict(new)
     values = (np.exp(values) if exponential else values).reshape(result_shape)
     return Table().add_columns(None, list(values.T))

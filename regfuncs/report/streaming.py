@@ -74,18 +74,16 @@ def _rows_xml(layout: Layout, top: int, bottom: int, indexes: Mapping[Style, int
             continue
         column, here = columns[strip.column], slice(start - top, stop - top)
         opening, styled = f'<c r="{xl_col_to_name(strip.column)}', f'" s="{indexes[strip.style]}"'
+        values = strip.cells[start - strip.row : stop - strip.row]
         cells = [
             f"{opening}{number}{styled}><v>{cell!r}</v></c>"
             if type(cell) is float
             else f"{opening}{number}{styled}{_value_xml(cell)}"
-            for number, cell in zip(
-                numbers[here], strip.cells[start - strip.row : stop - strip.row], strict=True
-            )
+            for number, cell in zip(numbers[here], values, strict=True)
         ]
-        if any(earlier := column[here]):  # One block may lie in cells that another leaves empty.
-            cells = [
-                old if old and new.endswith("/>") else new for old, new in zip(earlier, cells, strict=True)
-            ]
+        if any(column[here]):  # One block may lie in cells that another leaves empty.
+            both = zip(column[here], cells, strict=True)
+            cells = [old if old and new.endswith("/>") else new for old, new in both]
         column[here] = cells
     starts = [f'<row r="{number}">' for number in numbers]
     for row in layout.heights.keys() & range(top, bottom):

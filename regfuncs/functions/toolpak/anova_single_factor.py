@@ -1,16 +1,15 @@
 """Anova: Single Factor."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
 from ... import limits
-from ...cells.columns import Frame
 from ...cells.grids import Range
-from ...cells.samples import Samples, groups_of
+from ...cells.samples import groups_of
 from ...errors import RegfuncsError, quote
 from ...output.tables import PValue, Table, percent
-from ...stats.samples.anova import OneFactor, one_factor, tukey_comparisons, welch_test
+from ...stats.samples.anova import OneFactor, TukeyComparisons, welch_test
 from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .anova_tables import add_anova, add_summary, no_error_notes
 from .options import Alpha, GroupOptions
@@ -29,8 +28,13 @@ def single_factor_anova(data: Groups, alpha: Alpha = 0.05, *, options: GroupOpti
     Groups may differ in length. Below the ToolPak's table come effect sizes, Welch's test, which does not
     assume equal variances, and Tukey's comparison of every pair.
     """
-    groups = _groups(options.table(data, "groups"), options.by)
-    anova = one_factor(groups.columns)
+    groups = groups_of(options.table(data, "groups"), options.by).without_gaps()
+    if len(groups.columns) < 2:
+        cure = "Select a column for each group, or group names beside the values."
+        raise RegfuncsError(f"data holds only one group. {cure}", "#REF!")
+    if all(len(sample) == 1 for sample in groups.columns):
+        raise RegfuncsError("Every group has only one value. At least one group needs two or more.", "#NUM!")
+    anova = OneFactor(groups.columns)
     table = Table("Anova").add_text(TITLE, "title").add_text("SUMMARY", "heading", gap=1)
     add_summary(table, "Groups", groups.names, anova.groups)
     add_anova(table, {"Between Groups": anova.between}, "Within Groups", anova.within, anova.total, alpha)
@@ -42,51 +46,30 @@ def single_factor_anova(data: Groups, alpha: Alpha = 0.05, *, options: GroupOpti
     return table.add_notes(notes)
 
 
-def _groups(frame: Frame, by: str | None) -> Samples:
-    groups = groups_of(frame, by).without_gaps()
-    if len(groups.columns) < 2:
-        raise RegfuncsError(
-            "data holds only one group. Select a column for each group, or group names beside the values.",
-            "#REF!",
-        )
-    if all(len(sample) == 1 for sample in groups.columns):
-        raise RegfuncsError("Every group has only one value. At least one group needs two or more.", "#NUM!")
-    return groups
-
-
 def _add_welch(table: Table, anova: OneFactor, names: list[str]) -> list[str]:
     varies = anova.groups.scaled_ss > 0
     if not varies.all():
-        return [
-            f"Welch's test is not shown, because the values of {quote(names[varies.argmin()])} do not vary."
-        ]
+        constant = quote(names[varies.argmin()])
+        return [f"Welch's test is not shown, because the values of {constant} do not vary."]
     test = welch_test(anova.groups)
-    table.add_text("WELCH'S TEST", "heading", gap=1)
-    table.add(
-        [
-            ["", "F", "df 1", "df 2", "P-value"],
-            ["Unequal Variances", test.f, test.df1, test.df2, PValue(test.p_value)],
-        ]
-    )
+    row = ["Unequal Variances", test.f, test.df1, test.df2, PValue(test.p_value)]
+    table.add_text("WELCH'S TEST", "heading", gap=1).add([["", "F", "df 1", "df 2", "P-value"], row])
     return []
 
 
 def _add_tukey(table: Table, anova: OneFactor, names: list[str], alpha: float) -> list[str]:
     if len(names) > limits.TUKEY_GROUPS:
         return [f"Tukey's comparisons are shown for at most {limits.TUKEY_GROUPS} groups."]
-    pairs = tukey_comparisons(anova, alpha)
-    level = percent(1 - alpha)
-    table.add_text("TUKEY'S COMPARISONS", "heading", gap=1).add_columns(
-        ["Pair", "Difference", f"Lower {level}", f"Upper {level}", "q", "Adjusted P-value", "Significant"],
-        [
-            [f"{names[i]} vs {names[j]}" for i, j in zip(pairs.first, pairs.second, strict=True)],
-            pairs.difference,
-            pairs.difference - pairs.margin,
-            pairs.difference + pairs.margin,
-            pairs.q,
-            pairs.p_value,
-            np.where(pairs.p_value < alpha, "Yes", "No"),
-        ],
-        marks={5: PValue},
-    )
+    pairs, level = TukeyComparisons(anova, alpha), percent(1 - alpha)
+    columns: dict[str, Any] = {
+        "Pair": [f"{names[i]} vs {names[j]}" for i, j in zip(pairs.first, pairs.second, strict=True)],
+        "Difference": pairs.difference,
+        f"Lower {level}": pairs.difference - pairs.margin,
+        f"Upper {level}": pairs.difference + pairs.margin,
+        "q": pairs.q,
+        "Adjusted P-value": pairs.p_value,
+        "Significant": np.where(pairs.p_value < alpha, "Yes", "No"),
+    }
+    table.add_text("TUKEY'S COMPARISONS", "heading", gap=1)
+    table.add_columns(list(columns), list(columns.values()), marks={5: PValue})
     return []

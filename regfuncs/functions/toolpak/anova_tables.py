@@ -16,9 +16,8 @@ SUMMARY = ("Count", "Sum", "Average", "Variance")
 
 def add_summary(table: Table, corner: str | None, names: list[str], moments: Moments, gap: int = 0) -> None:
     """A row for each group, under a header row if `corner` is given."""
-    table.add_columns(
-        [corner, *SUMMARY] if corner else None, [names, *summary_of(moments)], missing=DIV0, gap=gap
-    )
+    header = [corner, *SUMMARY] if corner else None
+    table.add_columns(header, [names, *summary_of(moments)], missing=DIV0, gap=gap)
 
 
 def summary_of(moments: Moments) -> list[np.ndarray]:
@@ -38,8 +37,5 @@ def add_anova(
 
 
 def no_error_notes(error: Source) -> list[str]:
-    return (
-        []
-        if error.scaled_ss
-        else ["No variation is left to test against, so F and its P-value are undefined."]
-    )
+    note = "No variation is left to test against, so F and its P-value are undefined."
+    return [] if error.scaled_ss else [note]

@@ -14,15 +14,13 @@ from ...cells.totals import without_totals
 from ...cells.values import is_blank, spelled
 from ...errors import RegfuncsError, counted, quote
 from ...output.tables import Table
-from ...stats.samples.anova import TwoFactor, two_factor
+from ...stats.samples.anova import TwoFactor
 from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .anova_tables import SUMMARY, add_anova, add_summary, no_error_notes, summary_of
 from .options import Alpha, SeriesOptions
 
-REPLICATED = "Anova: Two-Factor With Replication"
-UNREPLICATED = "Anova: Two-Factor Without Replication"
-
-_EVEN_SAMPLES = "Check rows_per_sample: every sample needs the same number of rows."
+REPLICATED = Tool("Anova: Two-Factor With Replication", "anova2-replicated")
+UNREPLICATED = Tool("Anova: Two-Factor Without Replication", "anova2", {"rows_per_sample": 1})
 
 TwoWayTable = Annotated[
     Range, "Input range", "A full table: one factor down the rows, the other across the columns."
@@ -38,14 +36,7 @@ RowLabels = Annotated[
 ]
 
 
-@worksheet_function(
-    "RF_ANOVA2",
-    category=TOOLPAK,
-    tools=[
-        Tool(REPLICATED, "anova2-replicated"),
-        Tool(UNREPLICATED, "anova2", {"rows_per_sample": 1}),
-    ],
-)
+@worksheet_function("RF_ANOVA2", category=TOOLPAK, tools=[REPLICATED, UNREPLICATED])
 def two_factor_anova(
     data: TwoWayTable,
     rows_per_sample: RowsPerSample = 1,
@@ -59,20 +50,17 @@ def two_factor_anova(
     The table must be balanced: every sample has the same number of rows, and every cell a value.
     """
     row_names, columns = _read(data, rows_per_sample, options, row_labels)
-    anova = two_factor(np.column_stack(columns.columns), rows_per_sample)
+    anova = TwoFactor(np.column_stack(columns.columns), rows_per_sample)
     table = Table("Anova")
     if rows_per_sample == 1:
-        add_summary(table.add_text(UNREPLICATED, "title"), "SUMMARY", row_names, anova.rows, gap=1)
+        add_summary(table.add_text(UNREPLICATED.title, "title"), "SUMMARY", row_names, anova.rows, gap=1)
         add_summary(table, None, columns.names, anova.columns, gap=1)
         effects = {"Rows": anova.between_rows, "Columns": anova.between_columns}
         error_name, error = "Error", anova.interaction
     else:
-        _add_samples(table.add_text(REPLICATED, "title"), row_names, columns.names, anova)
-        effects = {
-            "Sample": anova.between_rows,
-            "Columns": anova.between_columns,
-            "Interaction": anova.interaction,
-        }
+        _add_samples(table.add_text(REPLICATED.title, "title"), row_names, columns.names, anova)
+        effects = {"Sample": anova.between_rows, "Columns": anova.between_columns}
+        effects["Interaction"] = anova.interaction
         error_name, error = "Within", anova.within
     add_anova(table, effects, error_name, error, anova.total, alpha)
     return table.add_notes(columns.notes + no_error_notes(error))
@@ -84,13 +72,10 @@ def _add_samples(table: Table, row_names: list[str], column_names: list[str], an
         for of_cells, of_rows in zip(summary_of(anova.cells), summary_of(anova.rows), strict=True)
     ]
     rows: list[list[Any]] = [["SUMMARY", *column_names, "Total"]]
-    for name, *figures in zip(row_names, *statistics, strict=True):
+    samples = zip(row_names, *statistics, strict=True)
+    for name, *figures in [*samples, ("Total", *summary_of(anova.columns))]:
         rows += [[name], *([label, *values] for label, values in zip(SUMMARY, figures, strict=True)), []]
-    rows += [
-        ["Total"],
-        *([label, *values] for label, values in zip(SUMMARY, summary_of(anova.columns), strict=True)),
-    ]
-    table.add(rows, gap=1)
+    table.add(rows[:-1], gap=1)
 
 
 def _read(
@@ -116,9 +101,8 @@ def _read(
         )
     given = _sample_names(frame, replicates) if row_labels else [""] * samples
     if row_labels and replicates == 1 and len(set(given)) < samples:
-        notes.append(
-            "Some row labels repeat or are blank. If several rows make one sample, give rows_per_sample."
-        )
+        cure = "If several rows make one sample, give rows_per_sample."
+        notes.append(f"Some row labels repeat or are blank. {cure}")
     default = "Row" if replicates == 1 else "Sample"
     names = [name or f"{default} {i}" for i, name in enumerate(given, 1)]
     return names, replace(variables, notes=variables.notes + notes)
@@ -134,9 +118,8 @@ def _judge_first_column(frame: Frame, replicates: int, labels: bool) -> tuple[bo
     steps = np.diff(first.values)
     if len(steps) > 1 and first.values[0] % 1 == steps[0] % 1 == 0 < steps[0] and (steps == steps[0]).all():
         shown = ", ".join(map(spelled, first.values[:3].tolist()))
-        return False, [
-            f"The first column ({shown}…) was read as data. If it is labels, set row_labels to TRUE."
-        ]
+        note = f"The first column ({shown}…) was read as data. If it is labels, set row_labels to TRUE."
+        return False, [note]
     return False, []
 
 
@@ -162,11 +145,15 @@ def _require_balance(frame: Frame, replicates: int, row_labels: bool) -> None:
                 "so the table is unbalanced. Fill that cell, or fit the two factors with REGSTATS."
             )
     if frame.height % replicates:
-        raise RegfuncsError(
+        raise _uneven(
             f"data has {counted(frame.height, 'row')} of values, which do not divide into samples of "
-            f"{replicates:,}: the last sample lacks row {frame.row_number(frame.height - 1) + 1}. {_EVEN_SAMPLES}",
-            "#REF!",
+            f"{replicates:,}: the last sample lacks row {frame.row_number(frame.height - 1) + 1}"
         )
+
+
+def _uneven(cause: str) -> RegfuncsError:
+    cure = "Check rows_per_sample: every sample needs the same number of rows."
+    return RegfuncsError(f"{cause}. {cure}", "#REF!")
 
 
 def _sample_names(frame: Frame, replicates: int) -> list[str]:
@@ -178,16 +165,10 @@ def _sample_names(frame: Frame, replicates: int) -> list[str]:
     for start in range(0, len(labels), replicates):
         own = [label for label in dict.fromkeys(labels[start : start + replicates]) if label]
         if len(own) > 1:
-            raise RegfuncsError(
-                f"{quote(own[1], 30)} in row {frame.row_number(labels.index(own[1], start))}, column 1 of data "
-                f"starts within a sample of {replicates:,} rows. {_EVEN_SAMPLES}",
-                "#REF!",
-            )
+            place = f"in row {frame.row_number(labels.index(own[1], start))}, column 1 of data"
+            raise _uneven(f"{quote(own[1], 30)} {place} starts within a sample of {replicates:,} rows")
         if names and names[-1] and own in ([], names[-1:]):
-            raise RegfuncsError(
-                f"{quote(names[-1], 30)} goes on in row {frame.row_number(start)}, column 1 of data, "
-                f"past a sample of {replicates:,} rows. {_EVEN_SAMPLES}",
-                "#REF!",
-            )
+            place = f"in row {frame.row_number(start)}, column 1 of data"
+            raise _uneven(f"{quote(names[-1], 30)} goes on {place}, past a sample of {replicates:,} rows")
         names.append(own[0] if own else "")
     return names

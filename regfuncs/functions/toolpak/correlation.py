@@ -59,9 +59,8 @@ def _associate(data: Range, options: TableOptions) -> tuple[Samples, Association
 
 def _finished(table: Table, samples: Samples, association: Association, notes: list[str]) -> Table:
     if association.observations.min() < len(samples.columns[0]):
-        _add_triangle(
-            table.add_text("OBSERVATIONS", "heading", gap=1), samples.names, association.observations
-        )
+        table.add_text("OBSERVATIONS", "heading", gap=1)
+        _add_triangle(table, samples.names, association.observations)
         notes = ["Each pair uses the observations that have both its values.", *notes]
     return table.add_notes(samples.notes + notes)
 

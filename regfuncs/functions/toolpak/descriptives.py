@@ -8,7 +8,7 @@ from ...cells.names import listed
 from ...cells.samples import samples_of, split_by
 from ...cells.values import DIV0, NA, CellError
 from ...output.tables import Table, percent
-from ...stats.samples.descriptives import Description, describe
+from ...stats.samples.descriptives import Description
 from ..arguments import Confidence
 from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .options import Data, GroupOptions
@@ -34,16 +34,12 @@ def descriptive_statistics(
     Mode is #N/A if no value repeats. Each variable leaves out only its own blank cells.
     """
     frame = options.table(data)
-    samples = (
-        split_by(frame, str(options.by), several=True)
-        if options.has_groups
-        else samples_of(frame, "{line}{}")
-    )
-    samples = samples.without_gaps()
+    by = options.by if options.has_groups else None
+    samples = (split_by(frame, by, several=True) if by else samples_of(frame, "{line}{}")).without_gaps()
     margin_label = f"Confidence Level({percent(confidence, '.0')})"
     blocks, too_small = [], []
     for name, values in zip(samples.names, samples.columns, strict=True):
-        sample = describe(values)
+        sample = Description(values)
         rows = _summary(sample) if summary else []
         if largest:
             rows.append((f"Largest({largest})", sample.largest(largest)))
@@ -55,10 +51,8 @@ def descriptive_statistics(
             too_small.append(name)
     table = Table("Descriptive Statistics")
     table.add([cell for pair in pairs for cell in pair] for pairs in zip(*blocks, strict=True))
-    notes = (
-        [f"Some statistics need more values, or values that vary: {listed(too_small)}."] if too_small else []
-    )
-    return table.add_notes(samples.notes + notes)
+    note = f"Some statistics need more values, or values that vary: {listed(too_small)}."
+    return table.add_notes([*samples.notes, note] if too_small else samples.notes)
 
 
 def _summary(sample: Description) -> list[tuple[str, Any]]:

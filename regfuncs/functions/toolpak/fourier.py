@@ -39,9 +39,8 @@ def fourier(data: Signal, inverse: Inverse = False, *, options: SeriesOptions) -
     if labels is None and any(map(_parse_complex, top)):  # Complex numbers would pass for words.
         labels = is_word(top[0]) and _parse_complex(top[0]) is None
     frame = replace(options, labels=labels).frame(data)
-    parts = [
-        _complex_parts(one, range_place("data", frame.first_row, frame.by_rows)) for one in frame.columns
-    ]
+    place = range_place("data", frame.first_row, frame.by_rows)
+    parts = [_complex_parts(column, place) for column in frame.columns]
     series = one_sample(replace(frame, columns=tuple(real for real, _ in parts)))
     values = series.columns[0]
     if (gaps := np.isnan(values)).any():
@@ -60,9 +59,7 @@ def _complex_parts(column: Column, place: Place) -> tuple[Column, np.ndarray]:
     found = list(map(_parse_complex, column.cells[: len(column.values)]))
     if not any(value is not None for value in found):
         return column, np.zeros(len(column.values))
-    cells = [
-        [cell if value is None else value.real] for cell, value in zip(column.cells, found, strict=False)
-    ]
+    cells = [[cell if z is None else z.real] for cell, z in zip(column.cells, found, strict=False)]
     real = read_columns(cells, [column.name], place, Conventions()).columns[0]
     return real, np.array([value or 0 for value in found], complex).imag
 

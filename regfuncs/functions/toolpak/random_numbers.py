@@ -85,60 +85,50 @@ def random_numbers(
     with the same seed are not independent: give each its own seed, or ask one for several variables.
     """
     if distribution == "patterned":
-        column = _pattern(parameter1, parameter2, step, (repeat_numbers, repeat_sequence, variables))
+        column = _pattern(parameter1, parameter2, step, repeat_numbers * repeat_sequence, variables)
+        column = np.tile(column.repeat(repeat_numbers), repeat_sequence)
         return Table("Random Numbers").add_columns(None, [column] * variables)
     if count is None:
         raise RegfuncsError("count is missing. Give the number of random numbers.")
     limits.require_within(count * variables, limits.GENERATED_CELLS, "cells", "Ask for fewer.")
-    source, shape = generator(seed), (variables, count)
     if distribution == "discrete":
         values, probabilities = _read_outcomes(outcomes)
-        numbers = source.choice(values, shape, p=probabilities)
+        numbers = generator(seed).choice(values, count * variables, p=probabilities)
     else:
-        numbers = _draw(source, shape, distribution, parameter1, parameter2)
-    return Table("Random Numbers").add_columns(None, list(numbers))
+        numbers = _draw(distribution, parameter1, parameter2, count * variables, seed)
+    return Table("Random Numbers").add_columns(None, list(numbers.reshape(variables, count)))
 
 
-def _draw(
-    source: "np.random.RandomState",
-    shape: tuple[int, int],
-    distribution: str,
-    first: float | None,
-    second: float | None,
-) -> np.ndarray:
+def _draw(distribution: str, first: float | None, second: float | None, size: int, seed: int) -> np.ndarray:
+    source = generator(seed)
     if distribution in ("uniform", "normal"):
         first, second = first or 0.0, 1.0 if second is None else second
         if distribution == "normal":
             _require(second >= 0, "parameter2, the standard deviation, must be 0 or more.")
-            return source.normal(first, second, shape)
-        _require(
-            first <= second, f"From ({first:g}) is above to ({second:g}). Give the lower bound as parameter1."
-        )
-        return first + (second - first) * source.random_sample(shape)
+            return source.normal(first, second, size)
+        complaint = f"From ({first:g}) is above to ({second:g}). Give the lower bound as parameter1."
+        _require(first <= second, complaint)
+        return first + (second - first) * source.random_sample(size)
     if distribution == "Poisson":
-        return source.poisson(_within(first, _LARGEST_COUNT, "parameter1, lambda,"), shape)
+        return source.poisson(_within(first, _LARGEST_COUNT, "parameter1, lambda,"), size)
     probability = _within(first, 1, "parameter1, the probability,")
-    trials = (
-        1.0
-        if distribution == "Bernoulli"
-        else _within(second, _LARGEST_COUNT, "parameter2, the number of trials,")
-    )
-    _require(trials % 1 == 0, "parameter2, the number of trials, must be a whole number.")
-    return source.binomial(int(trials), probability, shape)
+    name = "parameter2, the number of trials,"
+    trials = 1.0 if distribution == "Bernoulli" else _within(second, _LARGEST_COUNT, name)
+    _require(trials % 1 == 0, f"{name} must be a whole number.")
+    return source.binomial(int(trials), probability, size)
 
 
-def _pattern(start: float | None, stop: float | None, step: float, repeats: tuple[int, ...]) -> np.ndarray:
-    repeat_numbers, repeat_sequence, variables = repeats
+def _pattern(
+    start: float | None, stop: float | None, step: float, repeats: int, variables: int
+) -> np.ndarray:
     if start is None or stop is None:
         raise RegfuncsError("A pattern needs both ends. Give from as parameter1, and to as parameter2.")
-    _require(
-        start == stop or (stop > start) == (step > 0),
-        f"Steps of {step:g} never lead from {start:g} to {stop:g}. Change the sign of step.",
-    )
-    rows = pattern_length(start, stop, step) * repeat_numbers * repeat_sequence
+    complaint = f"Steps of {step:g} never lead from {start:g} to {stop:g}. Change the sign of step."
+    _require(start == stop or (stop > start) == (step > 0), complaint)
+    rows = pattern_length(start, stop, step) * repeats
     limits.require_within(rows, limits.SHEET_ROWS, "rows", "Use a larger step or fewer repeats.")
     limits.require_within(rows * variables, limits.GENERATED_CELLS, "cells", "Ask for fewer.")
-    return np.tile(pattern(start, stop, step).repeat(repeat_numbers), repeat_sequence)
+    return pattern(start, stop, step)
 
 
 def _read_outcomes(outcomes: Range | None) -> tuple[np.ndarray, np.ndarray]:
@@ -155,9 +145,8 @@ def _read_outcomes(outcomes: Range | None) -> tuple[np.ndarray, np.ndarray]:
     values, probabilities = columns
     _require(probabilities.min() >= 0, "outcomes has a negative probability. Each must be from 0 to 1.")
     total = probabilities.sum()
-    _require(
-        abs(total - 1) <= 1e-6, f"The probabilities in outcomes add up to {total:.9g}. They must add up to 1."
-    )
+    complaint = f"The probabilities in outcomes add up to {total:.9g}. They must add up to 1."
+    _require(abs(total - 1) <= 1e-6, complaint)
     return values, probabilities / total
 
 

@@ -2,7 +2,7 @@
 
 from ...cells.samples import samples_of
 from ...output.tables import Percent, Table
-from ...stats.samples.ranks import rank
+from ...stats.samples.ranks import Ranking
 from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .options import Data, TableOptions
 
@@ -19,9 +19,8 @@ def rank_and_percentile(data: Data, options: TableOptions) -> Table:
     variables = samples_of(options.table(data), "{line}{}")
     table = Table(TITLE)
     for j, (name, values) in enumerate(zip(variables.names, variables.columns, strict=True)):
-        ranking = rank(values)
+        ranking = Ranking(values)
+        header = ["Point", name, "Rank", "Percent"]
         columns = [ranking.position + 1, ranking.value, ranking.rank, ranking.percent]
-        table.add_columns(
-            ["Point", name, "Rank", "Percent"], columns, marks={3: Percent}, row=0, column=4 * j
-        )
+        table.add_columns(header, columns, marks={3: Percent}, row=0, column=4 * j)
     return table.add_notes(variables.without_gaps().notes)

@@ -16,6 +16,7 @@ from ...stats.samples.random_numbers import random_positions
 from ..arguments import Seed, one_of
 from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .options import SeriesOptions
+from .series import require_length
 
 Population = Annotated[
     Range, "Input range", "Numbers, or one column of names. Several columns are taken one after another."
@@ -53,11 +54,7 @@ def sample(
     """
     values, words, notes = _population(without_totals(options.frame(data, areas="pool")))
     if method == "periodic":
-        if n > len(values):
-            raise RegfuncsError(
-                f"The period is {n:,} but data has only {counted(len(values), 'value')}. Use a shorter one.",
-                "#NUM!",
-            )
+        require_length(values, n, "The period")
         drawn = values[n - 1 :: n]
         if gaps := int(np.isnan(drawn).sum()):
             notes.append(f"The sample lands on {counted(gaps, 'blank or missing cell')}, shown as #N/A.")
@@ -65,11 +62,8 @@ def sample(
         limits.require_within(n, limits.SHEET_ROWS, "rows", "Draw fewer values.")
         present = values[~np.isnan(values)]
         if not replace and n > len(present):
-            raise RegfuncsError(
-                f"n is {n:,} but data has only {counted(len(present), 'value')}. "
-                "Draw fewer, or set replace to TRUE.",
-                "#NUM!",
-            )
+            cause = f"n is {n:,} but data has only {counted(len(present), 'value')}"
+            raise RegfuncsError(f"{cause}. Draw fewer, or set replace to TRUE.", "#NUM!")
         drawn = present[random_positions(len(present), n, seed, replace)]
         notes += left_out(len(values) - len(present))
     column = drawn if words is None else [NA if np.isnan(code) else words[int(code)] for code in drawn]

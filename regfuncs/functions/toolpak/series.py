@@ -1,11 +1,18 @@
-"""Results that have a cell for each value of a series."""
+"""What the tools that work along a series share."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from ...cells.values import NUM, Cell
+from ...errors import RegfuncsError, counted
 from ...output.tables import Table
+
+
+def require_length(values: np.ndarray, least: int, name: str) -> None:
+    if least > len(values):
+        cause = f"{name} is {least:,} but data has only {counted(len(values), 'value')}"
+        raise RegfuncsError(f"{cause}. Use a shorter one.", "#NUM!")
 
 
 def series_table(

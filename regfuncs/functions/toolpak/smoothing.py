@@ -8,14 +8,17 @@ from ...cells.grids import Range
 from ...cells.samples import Samples, one_sample
 from ...cells.totals import without_totals
 from ...cells.values import NA
-from ...errors import RegfuncsError, counted
+from ...errors import counted
 from ...output.charts import Chart, Series
 from ...output.tables import Table
 from ...stats.samples import smoothing
 from ..arguments import must_be
 from ..catalogue import TOOLPAK, Tool, worksheet_function
 from .options import ChartOutput, SeriesOptions
-from .series import series_table
+from .series import require_length, series_table
+
+MOVING = Tool("Moving Average", "moving-average")
+EXPONENTIAL = Tool("Exponential Smoothing", "exponential-smoothing")
 
 TimeSeries = Annotated[Range, "Input range", "The series, oldest first: one column or row."]
 Interval = Annotated[int, "Interval", "How many values each average covers. 3 if omitted."]
@@ -28,7 +31,7 @@ Damping = Annotated[
 StandardErrors = Annotated[bool, "Standard errors", "TRUE adds a second column, of standard errors."]
 
 
-@worksheet_function("RF_MOVAVG", category=TOOLPAK, tools=[Tool("Moving Average", "moving-average")])
+@worksheet_function("RF_MOVAVG", category=TOOLPAK, tools=[MOVING])
 def moving_average(
     data: TimeSeries,
     interval: Interval = 3,
@@ -45,22 +48,14 @@ def moving_average(
     frame = without_totals(options.frame(data))
     series = one_sample(frame)
     values = series.columns[0]
-    if interval > len(values):
-        raise RegfuncsError(
-            f"interval is {interval:,} but data has only {counted(len(values), 'value')}. Use a shorter one.",
-            "#NUM!",
-        )
+    require_length(values, interval, "interval")
     results = [smoothing.moving_average(values, interval)]
     if standard_errors:
         results.append(smoothing.moving_average_errors(values, results[0], interval))
-    return _table(
-        "Moving Average", series, results, frame.by_rows, chart, "An average that covers one is #N/A."
-    )
+    return _table(MOVING.title, series, results, frame.by_rows, chart, "An average that covers one is #N/A.")
 
 
-@worksheet_function(
-    "RF_EXPSMOOTH", category=TOOLPAK, tools=[Tool("Exponential Smoothing", "exponential-smoothing")]
-)
+@worksheet_function("RF_EXPSMOOTH", category=TOOLPAK, tools=[EXPONENTIAL])
 def exponential_smoothing(
     data: TimeSeries,
     damping: Damping = 0.3,
@@ -79,9 +74,8 @@ def exponential_smoothing(
     results = [smoothing.exponential_forecasts(series.columns[0], damping)]
     if standard_errors:
         results.append(smoothing.forecast_errors(series.columns[0], results[0]))
-    return _table(
-        "Exponential Smoothing", series, results, frame.by_rows, chart, "The forecast is carried over each."
-    )
+    gap_rule = "The forecast is carried over each."
+    return _table(EXPONENTIAL.title, series, results, frame.by_rows, chart, gap_rule)
 
 
 def _table(

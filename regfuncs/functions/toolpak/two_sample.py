@@ -137,7 +137,7 @@ def f_test(x1: First, x2: Second = None, alpha: Alpha = 0.05, *, options: TwoSam
     """
     samples = _read_samples(x1, x2, options, 2)
     first, second = samples.columns
-    result = two_sample.variance_ratio(first, second, alpha)
+    result = two_sample.VarianceRatio(first, second, alpha)
     rows = [["df", *(result.samples.count - 1)], ["F", result.f]]
     rows += [["P(F<=f) one-tail", PValue(result.one_tail)], ["F Critical one-tail", result.critical]]
     table = _table(F_TITLE, samples, result.samples, rows)

@@ -46,12 +46,11 @@ class FTest:
         return f_upper_tail(self.f, self.df1, self.df2) if np.isfinite(self.f) else np.nan
 
 
-@dataclass(frozen=True)
 class OneFactor:
-    groups: Moments
-    between: Source
-    within: Source
-    total: Source
+    def __init__(self, samples: Sequence[np.ndarray]) -> None:
+        self.groups, whole = moments_of(*samples), moments_of(np.concatenate(samples))
+        self.between, self.within = _between(self.groups, whole), _within(self.groups, whole)
+        self.total = _within(whole, whole)
 
     @property
     def eta_squared(self) -> float:
@@ -63,56 +62,42 @@ class OneFactor:
         return (self.between.scaled_ss - self.between.df * noise) / (self.total.scaled_ss + noise)
 
 
-@dataclass(frozen=True)
 class TwoFactor:
-    rows: Moments
-    columns: Moments
-    cells: Moments  # Row by row.
-    between_rows: Source
-    between_columns: Source
-    interaction: Source  # Without replication, this is the error.
-    within: Source
-    total: Source
+    """Each level of the row factor takes `replicates` consecutive rows of `table`. `cells` go row by row."""
+
+    def __init__(self, table: np.ndarray, replicates: int) -> None:
+        height, width = len(table) // replicates, table.shape[1]
+        whole = moments_of(table.ravel())
+        self.rows = rows = moments_of_rows(table.reshape(height, -1))
+        self.columns = columns = moments_of_rows(table.T)
+        by_cell = table.reshape(height, replicates, width).swapaxes(1, 2)
+        self.cells = cells = moments_of_rows(by_cell.reshape(-1, replicates))
+        self.between_rows, self.between_columns = _between(rows, whole), _between(columns, whole)
+        self.within, self.total = _within(cells, whole), _within(whole, whole)
+
+        # In double-double, so that large main effects do not swamp a small interaction.
+        in_row, in_row_rest = two_sum(cells.mean.reshape(height, width), -rows.mean[:, None])
+        in_row_rest += cells.mean_rest.reshape(height, width) - rows.mean_rest[:, None]
+        of_column, of_column_rest = two_sum(columns.mean, -whole.mean)
+        of_column_rest += columns.mean_rest - whole.mean_rest
+        unit = whole.unit[0]
+        effects = _without_rounding(((in_row - of_column) + (in_row_rest - of_column_rest)) / unit)
+        # Without replication, this is the error.
+        self.interaction = Source(replicates * (effects * effects).sum(), (height - 1) * (width - 1), unit)
 
 
-@dataclass(frozen=True)
-class Comparisons:
-    """For each pair of groups, the mean of `first` less the mean of `second`."""
+class TukeyComparisons:
+    """For each pair of groups, the mean of `first` less that of `second`, with Kramer's allowance for size."""
 
-    first: np.ndarray
-    second: np.ndarray
-    difference: np.ndarray
-    margin: np.ndarray
-    q: np.ndarray
-    p_value: np.ndarray
-
-
-def one_factor(samples: Sequence[np.ndarray]) -> OneFactor:
-    groups, whole = moments_of(*samples), moments_of(np.concatenate(samples))
-    return OneFactor(groups, _between(groups, whole), _within(groups, whole), _within(whole, whole))
-
-
-def two_factor(table: np.ndarray, replicates: int) -> TwoFactor:
-    """Each level of the row factor takes `replicates` consecutive rows of `table`."""
-    height, width = len(table) // replicates, table.shape[1]
-    whole = moments_of(table.ravel())
-    rows = moments_of_rows(table.reshape(height, -1))
-    columns = moments_of_rows(table.T)
-    cells = moments_of_rows(table.reshape(height, replicates, width).swapaxes(1, 2).reshape(-1, replicates))
-
-    # In double-double, so that large main effects do not swamp a small interaction.
-    in_row, in_row_rest = two_sum(cells.mean.reshape(height, width), -rows.mean[:, None])
-    in_row_rest += cells.mean_rest.reshape(height, width) - rows.mean_rest[:, None]
-    of_column, of_column_rest = two_sum(columns.mean, -whole.mean)
-    of_column_rest += columns.mean_rest - whole.mean_rest
-    unit = whole.unit[0]
-    effects = _without_rounding(((in_row - of_column) + (in_row_rest - of_column_rest)) / unit)
-    interaction = Source(replicates * (effects * effects).sum(), (height - 1) * (width - 1), unit)
-
-    main_effects = _between(rows, whole), _between(columns, whole)
-    return TwoFactor(
-        rows, columns, cells, *main_effects, interaction, _within(cells, whole), _within(whole, whole)
-    )
+    def __init__(self, anova: OneFactor, alpha: float) -> None:
+        count, within = anova.groups.count, anova.within
+        self.first, self.second = np.triu_indices(len(count), 1)
+        self.difference = anova.groups.mean_difference(self.first, self.second)
+        inverse_counts = 1 / count[self.first] + 1 / count[self.second]
+        spread = np.sqrt(within.scaled_ms * inverse_counts / 2) * within.unit
+        self.q = np.abs(self.difference) / spread
+        self.margin = range_critical(alpha, len(count), within.df) * spread
+        self.p_value = range_upper_tail(self.q, len(count), within.df)
 
 
 def welch_test(groups: Moments) -> FTest:
@@ -126,17 +111,6 @@ def welch_test(groups: Moments) -> FTest:
     between = (((means - shares @ means) / standard_errors) ** 2).sum() / (k - 1)
     imbalance = ((1 - shares) ** 2 / (groups.count - 1)).sum() / (k * k - 1)
     return FTest(between / (1 + 2 * (k - 2) * imbalance), k - 1, 1 / (3 * imbalance))
-
-
-def tukey_comparisons(anova: OneFactor, alpha: float) -> Comparisons:
-    """Tukey's test of every pair, with Kramer's allowance for unequal groups."""
-    count, within = anova.groups.count, anova.within
-    first, second = np.triu_indices(len(count), 1)
-    difference = anova.groups.mean_difference(first, second)
-    spread = np.sqrt(within.scaled_ms * (1 / count[first] + 1 / count[second]) / 2) * within.unit
-    q = np.abs(difference) / spread
-    margin = range_critical(alpha, len(count), within.df) * spread
-    return Comparisons(first, second, difference, margin, q, range_upper_tail(q, len(count), within.df))
 
 
 def _between(groups: Moments, whole: Moments) -> Source:

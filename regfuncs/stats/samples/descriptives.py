@@ -1,30 +1,34 @@
 """Summary statistics of one sample, defined as Excel's functions define them."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..distributions import t_critical
 from .moments import moments_of
 
 
-@dataclass(frozen=True)
 class Description:
     """NaN marks a statistic that the sample is too small or too even to have."""
 
-    ascending: np.ndarray
-    total: float = 0.0
-    mean: float = np.nan
-    median: float = np.nan
-    mode: float = np.nan
-    variance: float = np.nan
-    standard_deviation: float = np.nan
-    skewness: float = np.nan
-    kurtosis: float = np.nan
+    total = 0.0
+    mean = median = mode = variance = standard_deviation = skewness = kurtosis = np.nan
 
-    @property
-    def count(self) -> int:
-        return len(self.ascending)
+    def __init__(self, values: np.ndarray) -> None:
+        self.ascending = np.sort(values)
+        self.count = n = len(values)
+        if n == 0:
+            return
+        moments = moments_of(values)
+        self.total, self.mean = moments.total[0], moments.mean[0]
+        self.variance, self.standard_deviation = moments.variance[0], moments.standard_deviation[0]
+        self.median = self.ascending[(n - 1) // 2] / 2 + self.ascending[n // 2] / 2
+        self.mode = _mode(values, self.ascending)
+        z = moments.scaled_deviations / np.sqrt(moments.scaled_ss[0] / (n - 1))
+        squares = z * z
+        if n > 2:
+            self.skewness = (squares * z).sum() * n / ((n - 1) * (n - 2))
+        if n > 3:
+            fourth_powers = (squares * squares).sum() * n * (n + 1) / (n - 1)
+            self.kurtosis = (fourth_powers - 3 * (n - 1) ** 2) / ((n - 2) * (n - 3))
 
     @property
     def standard_error(self) -> float:
@@ -38,34 +42,6 @@ class Description:
 
     def largest(self, k: int) -> float:
         return self.ascending[-k] if k <= self.count else np.nan
-
-
-def describe(values: np.ndarray) -> Description:
-    ascending = np.sort(values)
-    n = len(values)
-    if n == 0:
-        return Description(ascending)
-    moments = moments_of(values)
-    z = moments.scaled_deviations / np.sqrt(moments.scaled_ss[0] / (n - 1))
-    squares = z * z
-    skewness = kurtosis = np.nan
-    if n > 2:
-        skewness = (squares * z).sum() * n / ((n - 1) * (n - 2))
-    if n > 3:
-        kurtosis = ((squares * squares).sum() * n * (n + 1) / (n - 1) - 3 * (n - 1) ** 2) / (
-            (n - 2) * (n - 3)
-        )
-    return Description(
-        ascending,
-        total=moments.total[0],
-        mean=moments.mean[0],
-        median=ascending[(n - 1) // 2] / 2 + ascending[n // 2] / 2,
-        mode=_mode(values, ascending),
-        variance=moments.variance[0],
-        standard_deviation=moments.standard_deviation[0],
-        skewness=skewness,
-        kurtosis=kurtosis,
-    )
 
 
 def _mode(values: np.ndarray, ascending: np.ndarray) -> float:

@@ -14,10 +14,13 @@ class MeanDifference:
     """The first mean less the second."""
 
     samples: Moments
-    estimate: float
     standard_error: float
     df: float
     spread: float  # The standard deviation against which an effect size is measured.
+
+    @property
+    def estimate(self) -> float:
+        return np.float64(self.samples.mean_difference(0, 1))
 
     def statistic(self, hypothesized: float) -> float:
         """t or z, which is NaN for data that does not vary."""
@@ -28,15 +31,18 @@ class MeanDifference:
         return (self.estimate - hypothesized) / self.spread
 
 
-@dataclass(frozen=True)
 class VarianceRatio:
     """The one tail is the side of 1 on which F lies, as in the ToolPak."""
 
-    samples: Moments
-    f: float
-    one_tail: float
-    two_tail: float
-    critical: float
+    def __init__(self, x1: np.ndarray, x2: np.ndarray, alpha: float) -> None:
+        self.samples = moments_of(x1, x2)
+        df1, df2 = len(x1) - 1, len(x2) - 1
+        ss1, ss2 = self.samples.ss_in(self.samples.unit.max())
+        self.f = (ss1 / df1) / (ss2 / df2) if ss2 else np.nan
+        upper, lower = f_upper_tail(self.f, df1, df2), f_upper_tail(1 / self.f, df2, df1)
+        self.one_tail = lower if self.f < 1 else upper
+        self.two_tail = 2 * np.minimum(upper, lower)
+        self.critical = 1 / f_critical(alpha, df2, df1) if self.f < 1 else f_critical(alpha, df1, df2)
 
 
 def paired_difference(x1: np.ndarray, x2: np.ndarray) -> MeanDifference:
@@ -46,16 +52,14 @@ def paired_difference(x1: np.ndarray, x2: np.ndarray) -> MeanDifference:
     # 0.2 - 0.1 and 0.5 - 0.4 differ only by the rounding of the values, which is no variation.
     if np.ptp(differences) <= np.spacing(abs(x1).max()) + np.spacing(abs(x2).max()):
         spread = np.float64(0)
-    return MeanDifference(samples, _estimate(samples), spread / np.sqrt(len(x1)), len(x1) - 1, spread)
+    return MeanDifference(samples, spread / np.sqrt(len(x1)), len(x1) - 1, spread)
 
 
 def pooled_difference(x1: np.ndarray, x2: np.ndarray) -> MeanDifference:
     samples = moments_of(x1, x2)
     df, unit = len(x1) + len(x2) - 2, samples.unit.max()
     spread = np.sqrt(samples.ss_in(unit).sum() / df) * unit
-    return MeanDifference(
-        samples, _estimate(samples), spread * np.sqrt(1 / len(x1) + 1 / len(x2)), df, spread
-    )
+    return MeanDifference(samples, spread * np.sqrt(1 / len(x1) + 1 / len(x2)), df, spread)
 
 
 def welch_difference(x1: np.ndarray, x2: np.ndarray) -> MeanDifference:
@@ -64,26 +68,10 @@ def welch_difference(x1: np.ndarray, x2: np.ndarray) -> MeanDifference:
     error = np.hypot(*errors)
     df = 1 / ((errors / error) ** 4 / (samples.count - 1)).sum()
     spread = np.hypot(*samples.standard_deviation) / np.sqrt(2)
-    return MeanDifference(samples, _estimate(samples), error, df, spread)
+    return MeanDifference(samples, error, df, spread)
 
 
 def known_variance_difference(x1: np.ndarray, x2: np.ndarray, variances: np.ndarray) -> MeanDifference:
     samples = moments_of(x1, x2)
     error = np.hypot(*np.sqrt(variances / samples.count))
-    return MeanDifference(samples, _estimate(samples), error, np.inf, np.sqrt(variances.mean()))
-
-
-def variance_ratio(x1: np.ndarray, x2: np.ndarray, alpha: float) -> VarianceRatio:
-    samples = moments_of(x1, x2)
-    df1, df2 = len(x1) - 1, len(x2) - 1
-    ss1, ss2 = samples.ss_in(samples.unit.max())
-    f = (ss1 / df1) / (ss2 / df2) if ss2 else np.nan
-    upper, lower = f_upper_tail(f, df1, df2), f_upper_tail(1 / f, df2, df1)
-    two_tail = 2 * np.minimum(upper, lower)
-    if f < 1:
-        return VarianceRatio(samples, f, lower, two_tail, 1 / f_critical(alpha, df2, df1))
-    return VarianceRatio(samples, f, upper, two_tail, f_critical(alpha, df1, df2))
-
-
-def _estimate(samples: Moments) -> float:
-    return np.float64(samples.mean_difference(0, 1))
+    return MeanDifference(samples, error, np.inf, np.sqrt(variances.mean()))

@@ -41,13 +41,9 @@ class Data:
         return slice(int(self.intercept), self.parameters)
 
     def take(self, rows: np.ndarray | slice) -> "Data":
-        return replace(
-            self,
-            y=self.y[rows],
-            x=self.x[rows],
-            weights=None if self.weights is None else self.weights[rows],
-            x_low=None if self.x_low is None else self.x_low[rows],
-        )
+        weights = None if self.weights is None else self.weights[rows]
+        x_low = None if self.x_low is None else self.x_low[rows]
+        return replace(self, y=self.y[rows], x=self.x[rows], weights=weights, x_low=x_low)
 
     def sample(self, size: int) -> "Data":
         """About `size` rows from all over the data, in a way that no seasonal pattern lines up with."""
@@ -140,9 +136,7 @@ class Data:
     @cached_property
     def rounding(self) -> np.ndarray:
         """For each column, the relative error that storing its values may have made."""
-        rounding = np.array(
-            [TEXT_ROUNDING if _cut_to_15_digits(v) else EPSILON for v in self._glimpse.tolist()]
-        )
+        rounding = np.where(list(map(_cut_to_15_digits, self._glimpse.tolist())), TEXT_ROUNDING, EPSILON)
         rounding[[self.intercept + column for column in self.powers]] = POWER_ROUNDING
         rounding[: self.intercept] = POWER_ROUNDING
         return rounding
@@ -150,6 +144,5 @@ class Data:
 
 def _cut_to_15_digits(values: list[float]) -> bool:
     """Whether these look typed into Excel or saved by it as text, which keeps 15 digits of a longer fraction."""
-    return all(float(f"{v:.15g}") == v for v in values) and any(
-        v % 1 and float(f"{v:.14g}") != v for v in values
-    )
+    fit_in_15 = all(float(f"{v:.15g}") == v for v in values)
+    return fit_in_15 and any(v % 1 and float(f"{v:.14g}") != v for v in values)

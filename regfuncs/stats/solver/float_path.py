@@ -1,8 +1,6 @@
 """The solver's quick path, for large and well-conditioned data: plain floats, checked by an error estimate."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -15,35 +13,31 @@ TOLERANCE = 1e-13
 SAFETY = 1.5
 
 
-@dataclass(frozen=True)
 class Pilot:
     """What a sample of the rows suggests."""
 
-    shift: np.ndarray  # About the mean of each predictor, and of y.
-    guess: np.ndarray  # Of the coefficients, for the shifted columns.
-    growth: float  # By how much the centred problem magnifies errors in its cross-products.
-    offset: float  # The largest ratio of a column's squared mean to its variance.
+    growth = math.inf  # By how much the centred problem magnifies errors in its cross-products.
+    offset = 0.0  # The largest ratio of a column's squared mean to its variance.
 
-
-def run_pilot(data: Data) -> Pilot:
-    sample = data.sample(max(768, 4 * data.parameters, data.rows // 100))
-    few = sample.sample(128)
-    columns = np.column_stack([few.x, few.y])
-    shift = np.average(columns, axis=0, weights=few.weights) * data.intercept
-    # A shift with few bits below the spread keeps whole numbers and dummies short, and their products exact.
-    grain = power_of_two_above(np.abs(columns - shift).max(axis=0)) / 1024
-    shift = np.rint(shift / grain) * grain
-    gram = shifted_gram(sample, shift, np.zeros(data.parameters)).products
-    varies = gram.diagonal() > 0
-    norms = np.sqrt(np.where(varies, gram.diagonal(), 1))
-    gram /= norms * norms[:, None]
-    np.fill_diagonal(gram, 1 + 1e-12)
-    if not np.isfinite(gram).all():
-        return Pilot(shift, np.zeros(data.parameters), math.inf, 0.0)
-    inverse = np.linalg.inv(gram[:-1, :-1])
-    guess = inverse @ gram[:-1, -1] * norms[-1] / norms[:-1]
-    offsets = (shift / norms[data.intercept :] * norms[0] * varies[data.intercept :]) ** 2
-    return Pilot(shift, _shortened(guess), _growth(inverse), float(offsets.max()))
+    def __init__(self, data: Data) -> None:
+        sample = data.sample(max(768, 4 * data.parameters, data.rows // 100))
+        few = sample.sample(128)
+        columns = np.column_stack([few.x, few.y])
+        means = np.average(columns, axis=0, weights=few.weights) * data.intercept
+        # A shift with few bits below the spread keeps whole numbers and dummies short, and their products exact.
+        grain = power_of_two_above(np.abs(columns - means).max(axis=0)) / 1024
+        self.shift = np.rint(means / grain) * grain  # For each predictor, and for y.
+        gram = shifted_gram(sample, self.shift, np.zeros(data.parameters)).products
+        varies = gram.diagonal() > 0
+        norms = np.sqrt(np.where(varies, gram.diagonal(), 1))
+        gram /= norms * norms[:, None]
+        np.fill_diagonal(gram, 1 + 1e-12)
+        self.guess = np.zeros(data.parameters)  # Of the coefficients, for the shifted columns.
+        if np.isfinite(gram).all():
+            inverse = np.linalg.inv(gram[:-1, :-1])
+            self.guess = _shortened(inverse @ gram[:-1, -1] * norms[-1] / norms[:-1])
+            offsets = (self.shift / norms[data.intercept :] * norms[0] * varies[data.intercept :]) ** 2
+            self.growth, self.offset = _growth(inverse), float(offsets.max())
 
 
 def solve_in_floats(data: Data, pilot: Pilot) -> Basis | None:
@@ -53,12 +47,12 @@ def solve_in_floats(data: Data, pilot: Pilot) -> Basis | None:
         return None
     shift = np.append([0.0] * data.intercept, pilot.shift)
     try:
-        solved = _Solved.of(gram.products, pilot.guess)
+        solved = _Solved(gram.products, pilot.guess)
         error, error_once_refined = _estimated_errors(data, gram, solved, shift)
         if error > TOLERANCE >= error_once_refined:
             guess = _shortened(solved.slopes.high)
             gram = shifted_gram(data, pilot.shift, guess, gram)
-            solved = _Solved.of(gram.products, guess, solved)
+            solved = _Solved(gram.products, guess, solved)
             error, _ = _estimated_errors(data, gram, solved, shift)
     except np.linalg.LinAlgError:
         return None
@@ -69,32 +63,18 @@ def solve_in_floats(data: Data, pilot: Pilot) -> Basis | None:
     return basis if np.abs(basis.vectors.high).sum(axis=0).max() <= CLEARLY_INDEPENDENT else None
 
 
-@dataclass(frozen=True)
 class _Solved:
     """The shifted problem, with its columns scaled to norm 1."""
 
-    norms: np.ndarray
-    factor: np.ndarray  # Cholesky's, upper triangular.
-    vectors: np.ndarray  # Its inverse, without y.
-    growth: float
-    guess: np.ndarray
-    correction: np.ndarray
-
-    @classmethod
-    def of(cls, gram: np.ndarray, guess: np.ndarray, earlier: "_Solved | None" = None) -> "_Solved":
-        norms = np.sqrt(gram.diagonal())
-        factor = np.linalg.cholesky(gram / (norms * norms[:, None])).T
-        vectors = earlier.vectors if earlier else np.linalg.inv(factor[:-1, :-1])
-        growth = earlier.growth if earlier else _growth(vectors @ vectors.T)
-        return cls(norms, factor, vectors, growth, guess, vectors @ factor[:-1, -1] * norms[-1])
-
-    @property
-    def residual_norm(self) -> float:
-        return self.factor[-1, -1] * self.norms[-1]
-
-    @cached_property
-    def slopes(self) -> Pair:
-        return two_sum(self.guess, self.correction / self.norms[:-1])
+    def __init__(self, gram: np.ndarray, guess: np.ndarray, earlier: "_Solved | None" = None) -> None:
+        self.guess = guess
+        self.norms = norms = np.sqrt(gram.diagonal())
+        self.factor = np.linalg.cholesky(gram / (norms * norms[:, None])).T  # Upper triangular.
+        self.vectors: np.ndarray = earlier.vectors if earlier else np.linalg.inv(self.factor[:-1, :-1])
+        self.growth: float = earlier.growth if earlier else _growth(self.vectors @ self.vectors.T)
+        self.correction = self.vectors @ self.factor[:-1, -1] * norms[-1]
+        self.slopes = two_sum(guess, self.correction / norms[:-1])
+        self.residual_norm = self.factor[-1, -1] * norms[-1]
 
 
 def _unshifted(solved: _Solved, shift: np.ndarray, intercept: bool) -> Basis:
@@ -112,14 +92,9 @@ def _unshifted(solved: _Solved, shift: np.ndarray, intercept: bool) -> Basis:
     if intercept:
         unshift = np.append(1, -shift[1:] * scale[0] / scale[1:])
         high[:1], low[:1] = AccurateProduct(Pair(unshift[None], np.zeros(())), 40).times(high, low)
-    return Basis(
-        scale,
-        list(range(len(norms) - 1)),
-        Pair(high[:, :-1], low[:, :-1]),
-        Pair(high[:, -1], low[:, -1]),
-        solved.residual_norm / scale[-1],
-        coordinates[:-1] / scale,
-    )
+    vectors, residual = Pair(high[:, :-1], low[:, :-1]), Pair(high[:, -1], low[:, -1])
+    kept = list(range(len(norms) - 1))
+    return Basis(scale, kept, vectors, residual, solved.residual_norm / scale[-1], coordinates[:-1] / scale)
 
 
 def _estimated_errors(data: Data, gram: FloatGram, solved: _Solved, shift: np.ndarray) -> tuple[float, float]:
@@ -137,23 +112,19 @@ def _estimated_errors(data: Data, gram: FloatGram, solved: _Solved, shift: np.nd
     in_residuals = 2 * np.linalg.norm(terms) + 3 * root_n * np.linalg.norm(terms * data.repetition)
     by_block = root_n * (gram.block_norms / solved.norms[:-1]).max() / solved.norms[-1]
     in_sums = (20 + 5 * by_block) * math.sqrt(growth)
-    in_correction = (
-        gram_error * root_n * np.linalg.norm(solved.correction) / solved.residual_norm * math.sqrt(growth)
-    )
+    correction = np.linalg.norm(solved.correction) / solved.residual_norm
+    in_correction = gram_error * root_n * correction * math.sqrt(growth)
 
     coef, vectors = solved.slopes.high.copy(), solved.vectors / solved.norms[:-1, None]
     if data.intercept:
         coef[0] += shift[-1] - shift[:-1] @ coef
         vectors[0] -= shift[:-1] @ vectors
-    smallest_t = max(
-        (np.abs(coef) / np.linalg.norm(vectors, axis=1)).min() * root_n / solved.residual_norm, 1
-    )
+    t_values = np.abs(coef) / np.linalg.norm(vectors, axis=1) * root_n / solved.residual_norm
+    smallest_t = max(t_values.min(), 1)
     in_spread = gram_error * growth / 2 + in_residuals / root_n
     refined = max((in_residuals + in_sums) / smallest_t, in_spread)
-    now = max(
-        (in_residuals + in_sums + in_correction) / smallest_t,
-        in_spread + gram_error / solved.factor[-1, -1] ** 2,
-    )
+    in_coefficients = (in_residuals + in_sums + in_correction) / smallest_t
+    now = max(in_coefficients, in_spread + gram_error / solved.factor[-1, -1] ** 2)
     return now * EPSILON * SAFETY, refined * EPSILON * SAFETY
 
 

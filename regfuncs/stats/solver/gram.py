@@ -70,11 +70,8 @@ def _shifted_blocks(
     all_ends, start = np.ones((depth, 2, length)), 0
     while left := data.rows - start:
         blocks, rows = (min(left // length, depth), length) if left >= length else (1, left)
-        span, x, ends = (
-            slice(start, start + blocks * rows),
-            stack[:blocks, :rows],
-            all_ends[:blocks, :, :rows],
-        )
+        span = slice(start, start + blocks * rows)
+        x, ends = stack[:blocks, :rows], all_ends[:blocks, :, :rows]
         np.subtract(data.x[span].reshape(x.shape), shifts[:rows], out=x)
         if data.x_low is not None:
             x += data.x_low[span].reshape(x.shape)
@@ -115,9 +112,8 @@ def sliced_gram(data: Data, scale: np.ndarray, wanted_error: float) -> tuple[np.
     # Products whose slice numbers have one sum share a unit, so adding them rounds nothing.
     count = int(filled.nonzero()[0].max(initial=0)) // width + 1
     levels = np.zeros((2 * count - 1, width, width))
-    for depth, row in enumerate(
-        _spread(products, filled[: count * width]).reshape(count, width, count, width)
-    ):
+    by_slice = _spread(products, filled[: count * width]).reshape(count, width, count, width)
+    for depth, row in enumerate(by_slice):
         levels[depth : depth + count] += row.transpose(1, 0, 2)
     return levels, error
 

@@ -26,10 +26,8 @@ def find_narrow_basis(levels: np.ndarray, error: float, scale: np.ndarray) -> Ba
         reciprocal = (1 << 2 * BITS) // math.isqrt(rows[p][0] << BITS)
         pivot = rows[p] = [value * reciprocal >> BITS for value in rows[p]]
         for j in range(p + 1, width):
-            overlap, shared = pivot[j - p], pivot[j - p :]
-            rows[j][: len(shared)] = [
-                a - (overlap * b >> BITS) for a, b in zip(rows[j], shared, strict=False)
-            ]
+            row, overlap, shared = rows[j], pivot[j - p], pivot[j - p :]
+            row[: len(shared)] = [a - (overlap * b >> BITS) for a, b in zip(row, shared, strict=False)]
 
     high, low, coordinates = [], [], []
     for j, row in enumerate(rows):

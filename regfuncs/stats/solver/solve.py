@@ -12,7 +12,7 @@ import numpy as np
 
 from .basis import Basis, find_basis
 from .data import Data
-from .float_path import TOLERANCE, run_pilot, solve_in_floats
+from .float_path import TOLERANCE, Pilot, solve_in_floats
 from .gram import FINEST_ERROR, sliced_gram
 from .narrow_basis import MOST_COLUMNS, find_narrow_basis
 
@@ -23,7 +23,7 @@ def solve(data: Data) -> Basis:
     with np.errstate(all="ignore"):
         if data.rows * (data.parameters + 1) <= SMALL_CELLS or not data.x.shape[1]:
             return _solve_exactly(data, 2.0**-110)
-        pilot = run_pilot(data)
+        pilot = Pilot(data)
         if pilot.growth < 1000 and (basis := solve_in_floats(data, pilot)):
             return basis
         growth = pilot.growth * (1 + pilot.offset) if pilot.growth < 1e10 else 1e19
