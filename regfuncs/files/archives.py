@@ -50,9 +50,8 @@ class Archive:
             if name.endswith((".xml", ".bin")) and name not in self._parts.values():
                 for chunk in self._chunks(name, b"</table:table-row>"):
                     if b"table:formula" in chunk and _ODS_UNSAVED.search(chunk):
-                        raise RegfuncsError(
-                            f"{file} has formulas with no saved value. Open it and save it again."
-                        )
+                        cure = "Open it and save it again."
+                        raise RegfuncsError(f"{file} has formulas with no saved value. {cure}")
 
     def marks(self, sheet: str) -> SheetMarks:
         if sheet not in self._parts:

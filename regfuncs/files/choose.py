@@ -29,9 +29,9 @@ class Wanted:
         return [name for name in self.names if name_key(name) in keys]
 
     def is_met(self, names: list[str]) -> bool:
-        return (
-            self.suits(names) if self.suits else set(map(name_key, self.names)) <= set(map(name_key, names))
-        )
+        if self.suits:
+            return self.suits(names)
+        return set(map(name_key, self.names)) <= set(map(name_key, names))
 
 
 def choose(sheets: Iterator[Sheet], wanted: Wanted, block: str | None, *, only_first: bool) -> Table | None:
@@ -78,15 +78,13 @@ def _tables(sheet: Sheet, block: str | None) -> list[Table]:
         return _given_block(sheet, block)
     tables = list(find_tables(sheet))
     few = min(max((len(table.rows) for table in tables if table.has_numbers), default=0) / 2, 6)
-    # A few lines of settings may look like a table, so those much smaller than another come last.
-    return sorted(
-        tables,
-        key=lambda table: (
-            not table.has_numbers,
-            len(table.rows) < few and not table.doubt,
-            not (table.headings or table.doubt),
-        ),
-    )
+
+    def lateness(table: Table) -> tuple[bool, ...]:
+        # A few lines of settings may look like a table, so those much smaller than another come last.
+        is_small = len(table.rows) < few and not table.doubt
+        return not table.has_numbers, is_small, not (table.headings or table.doubt)
+
+    return sorted(tables, key=lateness)
 
 
 def _readings(sheet: Sheet, block: str | None) -> Iterator[Table]:
@@ -129,27 +127,21 @@ def _sure(table: Table, others: Sequence[Table] = ()) -> Table:
         raise RegfuncsError(table.doubt)
     for other in others:
         if other.headings and other.rows[0] == table.rows[0] and len(other.rows) > 2:
-            raise RegfuncsError(
-                f"{table.address} and {other.address} could be one table or two. Give "
-                f"{table.sheet.option(table.rows, table.columns)} for the first, or {_around(table, other)} for both."
-            )
+            cure = f"Give {table.option(table.rows)} for the first, or {_around(table, other)} for both."
+            raise RegfuncsError(f"{table.address} and {other.address} could be one table or two. {cure}")
     return table
 
 
 def _around(one: Table, other: Table) -> str:
-    return one.sheet.option(np.union1d(one.rows, other.rows), sorted(one.columns + other.columns))
+    return replace(one, columns=sorted(one.columns + other.columns)).option(np.union1d(one.rows, other.rows))
 
 
 def _apart(name: str, table: Table, other_name: str, other: Table) -> RegfuncsError:
     here, there = (f"on the sheet {quote(one.sheet.name)}" for one in (table, other))
     if here == there:
         here, there = f"in {table.address}", f"in {other.address}"
-    is_beside = table.sheet is other.sheet and table.rows[0] == other.rows[0]
-    cure = (
-        f"If their rows belong together, give {_around(table, other)}."
-        if is_beside
-        else "Put them in one table."
-    )
-    return RegfuncsError(
-        f"{quote(name, 24)} is {here}, but {quote(other_name, 24)} is {there}. {cure}", "#NAME?"
-    )
+    cause = f"{quote(name, 24)} is {here}, but {quote(other_name, 24)} is {there}"
+    cure = "Put them in one table."
+    if table.sheet is other.sheet and table.rows[0] == other.rows[0]:
+        cure = f"If their rows belong together, give {_around(table, other)}."
+    return RegfuncsError(f"{cause}. {cure}", "#NAME?")

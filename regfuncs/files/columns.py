@@ -29,9 +29,8 @@ class FileColumns(Range):
             )
         names = [first.text(i) if first.levels else "" for i in range(self.height)]
         rows = np.column_stack([column.values for column in numeric])
-        return FileColumns(
-            Frame(tuple(map(Column, names, rows)), bool(first.levels), self.frame.notes, by_rows=True)
-        )
+        columns = tuple(map(Column, names, rows))
+        return FileColumns(Frame(columns, bool(first.levels), self.frame.notes, by_rows=True))
 
     def read(self, name: str, start: int, height: int, conventions: Conventions) -> Frame:
         return self.frame

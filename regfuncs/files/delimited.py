@@ -23,6 +23,7 @@ NO_DELIMITER = "\x1f"
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _COMMENTS = re.compile(r"(?:#(?: .*)?\r?\n)*")
+_MARKUP = re.compile(r"\s*(?:<html|<!doctype|<\?xml|<table|%pdf)", re.IGNORECASE)
 _SAMPLE_LINES = 60
 _SMALLER = "Save a file with only the rows and columns that you need."
 
@@ -30,9 +31,7 @@ _SMALLER = "Save a file with only the rows and columns that you need."
 def read_delimited(data: bytes, file: str, encoding: str | None) -> Sheet:
     """Split a text file into cells, which stay text. `file` names it in messages."""
     text = _decode(data, file, encoding).removeprefix("\ufeff").removesuffix("\x1a")
-    if "\0" in text or text.lstrip()[:9].lower().startswith(
-        ("<html", "<!doctype", "<?xml", "<table", "%pdf")
-    ):
+    if "\0" in text or _MARKUP.match(text):
         raise _not_text(file)
     text = _COMMENTS.sub(lambda block: block[0].replace('"', "'"), text, count=1)  # These quote no cells.
     if declared := _SEP_LINE.match(text):
@@ -46,12 +45,10 @@ def read_delimited(data: bytes, file: str, encoding: str | None) -> Sheet:
 
 
 def _split(text: str, delimiter: str, file: str) -> Sheet:
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
+    lines = io.StringIO(text, newline="")
     rows: list[list[str]] = []
     try:
-        rows.extend(reader)
+        rows.extend(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
     except csv.Error:
         raise RegfuncsError(
             f"Row {len(rows) + 1} of {file} has a quotation mark that is not closed, or a cell too long "

@@ -18,6 +18,8 @@ from .sheets import Sheet
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # An .xls, or an encrypted workbook of any kind.
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_DAMAGE = (calamine.CalamineError, *_BAD_ZIP, ValueError, KeyError, SyntaxError)
 
 
 def read_sheets(path: Path, file: str, sheet: str | None) -> Iterator[Sheet]:
@@ -53,27 +55,16 @@ def _refusals(file: str) -> Iterator[None]:
         raise RegfuncsError(f"{file} is protected by a password. Save a copy without one.") from None
     except BaseException as error:
         # The reader's Rust code panics on some damaged files, which is no Exception.
-        damage = (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, KeyError)
-        if (
-            not isinstance(error, (*damage, SyntaxError, RuntimeError))
-            and "Panic" not in type(error).__name__
-        ):
+        if not isinstance(error, _DAMAGE) and "Panic" not in type(error).__name__:
             raise
         if "limit exceeded" in str(error):
-            raise _too_wide(file) from None
+            cause = f"A sheet of {file} spans more than {FILE_CELLS:,} cells, which is the limit"
+            raise RegfuncsError(f"{cause}. Copy the table to a new workbook.", "#NUM!") from None
         raise damaged(file) from None
 
 
 def damaged(file: str) -> RegfuncsError:
     return RegfuncsError(f"{file} is damaged or is not a workbook. Open it in Excel and save it again.")
-
-
-def _too_wide(file: str) -> RegfuncsError:
-    return RegfuncsError(
-        f"A sheet of {file} spans more than {FILE_CELLS:,} cells, which is the limit. "
-        "Copy the table to a new workbook.",
-        "#NUM!",
-    )
 
 
 def _find_sheet(names: list[str], typed: str, file: str) -> str:

@@ -23,9 +23,8 @@ def find_tables(sheet: Sheet) -> Iterator[Table]:
     free = sheet.filled.copy()  # The cells that are not yet accounted for.
     untried = free.copy()
     for _ in range(_MOST_BLOCKS):
-        seed = next(
-            (i for i in filled_rows(untried)[:SEARCHED_ROWS] if _has_number(sheet, i, untried[i])), None
-        )
+        rows = filled_rows(untried)[:SEARCHED_ROWS]
+        seed = next((i for i in rows if _has_number(sheet, i, untried[i])), None)
         if seed is None:
             break
         block = _block_at(sheet, untried, seed)
@@ -101,9 +100,8 @@ def _table_at(block: Block, free: np.ndarray, seed: int) -> Table:
         top = int(np.searchsorted(rows, min(headings)))
     while not headings and top and rows[top - 1] == rows[top] - 1 and _is_like_data(block, rows[top - 1]):
         top -= 1
-    table = _above_next_table(
-        Table(block.sheet, rows[top:], block.columns, headings), block, free, first - top
-    )
+    table = Table(block.sheet, rows[top:], block.columns, headings)
+    table = _above_next_table(table, block, free, first - top)
     return _without_footnotes(_with_blocks_beside(table, block, free))
 
 
@@ -151,7 +149,7 @@ def _above_next_table(table: Table, block: Block, free: np.ndarray, first: int) 
         if is_titled or is_wider or (gap == k and has_new_names):
             return replace(table, rows=rows[: gap if is_titled else k])
         if gap == k or has_names or is_repeat:
-            upper, lower = (sheet.option(part, table.columns) for part in (rows[:k], rows[k:]))
+            upper, lower = table.option(rows[:k]), table.option(rows[k:])
             doubt = f"Another table may start at {sheet.span(rows[k], rows[k])}. Give {upper} for the first, "
             return replace(table, rows=rows[:k], doubt=f"{doubt}or {lower}. If it is no header, delete it.")
     return table
@@ -206,7 +204,7 @@ def _without_footnotes(table: Table) -> Table:
     if end == len(rows) or table.doubt:
         return replace(table, rows=rows)
     where = f"{quote(block[rows[end]].label, 24)} in {sheet.span(rows[end], rows[end])}"
-    without, within = (sheet.option(part, table.columns) for part in (rows[:end], rows))
+    without, within = table.option(rows[:end]), table.option(rows)
     doubt = f"{where} could be data or a note. Give {without} to stop before it, or {within} to keep it."
     return replace(table, rows=rows, doubt=doubt)
 

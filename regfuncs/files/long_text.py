@@ -33,24 +33,18 @@ class Lines(Sequence[list[str]]):
 
     def contents(self, rows: np.ndarray, columns: list[int], conventions: Conventions) -> dict[int, Contents]:
         """Each column's cells by kind. Where pandas finds only numbers, and they have one reading, they stand."""
-
-        def sample(rows: np.ndarray, j: int) -> Contents:
-            return sort_cells([self[i][j] for i in rows[:_SAMPLE_ROWS]], conventions)
-
         tops = list(zip(*map(self.__getitem__, rows[:_SAMPLE_ROWS]), strict=True))
         found = {j: sort_cells(tops[j], conventions) for j in columns}
         marks = conventions.given & {".", ","} or {one for j in columns for one in found[j].evidence}
         mark = "," if "," in marks and "." not in marks and self._delimiter != "," else "."
         is_certain = marks & {".", ","} == {mark} or ("," not in marks and conventions.point_is_usual)
         numeric = [j for j in columns if is_certain and not found[j].holds_words()]
-        result = {
-            # The reader must learn which markers these gaps were, as they are then gaps among words too.
-            j: Contents(
-                (), values.astype(float), found[j].evidence, kinds=sample(rows[np.isnan(values)], j).kinds
-            )
-            for j, values in self._parse(rows, numeric, decimal=mark, na_values=_COMMON_GAPS).items()
-            if values.dtype.kind in "if" and not np.isinf(values).any()
-        }
+        result = {}
+        for j, values in self._parse(rows, numeric, decimal=mark, na_values=_COMMON_GAPS).items():
+            if values.dtype.kind in "if" and not np.isinf(values).any():
+                # The reader must learn which markers these gaps were, as they are then gaps among words too.
+                gaps = sort_cells([self[i][j] for i in rows[np.isnan(values)][:_SAMPLE_ROWS]], conventions)
+                result[j] = Contents((), values.astype(float), found[j].evidence, kinds=gaps.kinds)
         texts = self._parse(rows, [j for j in columns if j not in result], dtype=object, na_filter=False)
         result |= {j: sort_cells(cells.tolist(), conventions) for j, cells in texts.items()}
         return {position: result[j] for position, j in enumerate(columns)}

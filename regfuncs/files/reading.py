@@ -2,8 +2,8 @@
 
 import gc
 import os
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -53,8 +53,10 @@ def read_table(
     """
     path, named = Path(path), Wanted(wanted, suits)
     file = quote(path.name, 80)
+    collecting = gc.isenabled()
+    gc.disable()  # A file's rows form no cycles, and the collector's passes over them would double the time.
     try:
-        with _collector_paused(), closing(_sheets(path, file, sheet, encoding)) as sheets:
+        with closing(_sheets(path, file, sheet, encoding)) as sheets:
             table = choose(sheets, named, block, only_first=sheet is not None)
             if table is None:
                 raise RegfuncsError(f"{file} has no table of data{f' in {block}' if block else ''}.")
@@ -73,32 +75,20 @@ def read_table(
     except OSError as error:
         if path.is_dir():
             raise RegfuncsError(f"{file} is a folder. Give the name of a data file.") from None
-        raise RegfuncsError(
-            f"{file} cannot be opened ({error.strerror}). If another program has it open, close it there."
-        ) from None
+        cure = "If another program has it open, close it there."
+        raise RegfuncsError(f"{file} cannot be opened ({error.strerror}). {cure}") from None
     except MemoryError:
         raise RegfuncsError(f"There is not enough memory for {file}. Use a smaller file.", "#NUM!") from None
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _without_totals(frame: Frame, table: Table, ragged: bool) -> Frame:
     def hint(row: int) -> str:
-        return (
-            f" with {table.sheet.option(table.rows[table.rows < frame.row_number(row) - 1], table.columns)}"
-        )
+        return f" with {table.option(table.rows[table.rows < frame.row_number(row) - 1])}"
 
     return replace(without_totals(frame, ragged=ragged, hint=hint), totals_checked=True)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A file's rows form no cycles, and the collector's passes over them would double the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _sheets(path: Path, file: str, sheet: str | None, encoding: str | None) -> Generator[Sheet, None, None]:

@@ -21,6 +21,7 @@ from .long_text import Lines
 from .sheets import Sheet, Table
 
 _CORNER = re.compile(r"(?:.* (?:name|code))?", re.IGNORECASE)  # Says nothing of the years beside it.
+_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def read_region(table: Table, conventions: Conventions, labels: bool | None, *, exact: bool) -> Frame:
@@ -68,11 +69,8 @@ def header(table: Table) -> list[str]:
     names = [spelled(cells[j]) for j in table.columns]
     if sheet.delimiter == " ":
         names[0] = names[0].lstrip("# ")
-    if (
-        sheet.is_turned
-        and _CORNER.fullmatch(names[0])
-        and _is_year(sheet.rows[table.rows[-1]][table.columns[0]])
-    ):
+    is_by_year = sheet.is_turned and _YEAR.fullmatch(spelled(sheet.rows[table.rows[-1]][table.columns[0]]))
+    if is_by_year and _CORNER.fullmatch(names[0]):
         names[0] = "Year"
     more = table.rows[1 : first_data_row(table)]
     if len(more) == 2 and sheet.filled[more[1]].sum() == 1:  # There pandas names its index, such as Date.
@@ -91,10 +89,6 @@ def _with_groups(names: list[str], groups: list[str]) -> list[str]:
         group = text or group
         joined.append(f"{name} {group}".strip() if names.count(name) > 1 else name)
     return joined
-
-
-def _is_year(cell: Any) -> bool:
-    return bool(re.fullmatch(r"(?:19|20)\d\d", spelled(cell)))
 
 
 def _has_row_names(table: Table) -> bool:
@@ -131,7 +125,7 @@ def _check_lines(table: Table, rows: np.ndarray) -> list[str]:
         raise RegfuncsError(
             f"Row {rows[wrong[0]] + 1} of the file has {lengths[wrong[0]]} cells but row {top + 1} has "
             f"{expected}. Put quotes around any value that holds {sheet.delimiter!r}. If no value has moved, "
-            f"give {sheet.option(table.rows, table.columns)}."
+            f"give {table.option(table.rows)}."
         )
     return [f"Row {i + 1} of the file is short, so its last cells count as blank." for i in rows[short][:1]]
 

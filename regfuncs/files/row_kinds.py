@@ -22,11 +22,9 @@ _YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
 
 def is_number(cell: Any) -> bool:
-    return (
-        bool(readings(name_key(cell)))
-        if isinstance(cell, str)
-        else isinstance(cell, float | int | date | time | timedelta)
-    )
+    if isinstance(cell, str):
+        return bool(readings(name_key(cell)))
+    return isinstance(cell, float | int | date | time | timedelta)
 
 
 class Row:
@@ -42,9 +40,8 @@ class Row:
         self.numbers = [spelled(cell) for cell in over_numbers if is_number(cell)]
         self.odd_words = [word for word in words if not _SLIP.fullmatch(word)]  # Where numbers belong.
         self.is_labelled = sum(map(is_word, cells)) > len(words)
-        self.is_remark = bool(
-            COMMENT.match(self.label) or (_REMARK.match(self.label) and len(self.numbers) < 2)
-        )
+        has_few_numbers = len(self.numbers) < 2
+        self.is_remark = bool(COMMENT.match(self.label) or (has_few_numbers and _REMARK.match(self.label)))
         self.is_data = len(self.numbers) + len(words) > 2 * len(self.odd_words) and not self.is_remark
         self.starts_data = self.is_data and self.label not in self.odd_words  # Not: Updated, 2024-06-28
         self.is_full = 2 * len(self.filled) > len(cells)

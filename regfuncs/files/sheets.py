@@ -30,10 +30,6 @@ class Sheet:
         down, across = (columns, rows) if self.is_turned else (rows, columns)
         return xl_range(down[0], across[0], down[-1], across[-1])
 
-    def option(self, rows: Any, columns: Any) -> str:
-        """What to add to a command so that it reads that block."""
-        return f"--range {self.address(rows, columns)}" + (f' --sheet "{self.name}"' if self.name else "")
-
     def span(self, first: int, last: int) -> str:
         """Rows as the user knows them: `row 3`, `rows 3 to 5`, or `column C` if the sheet is turned."""
         noun = "column" if self.is_turned else "row"
@@ -57,6 +53,11 @@ class Table:
     @property
     def likeliest_header(self) -> int:
         return (self.headings or self.rows)[0]
+
+    def option(self, rows: np.ndarray) -> str:
+        """What to add to a command so that it reads these rows of the table's columns."""
+        sheet = f' --sheet "{self.sheet.name}"' if self.sheet.name else ""
+        return f"--range {self.sheet.address(rows, self.columns)}{sheet}"
 
     def under(self, heading: int) -> "Table":
         """The table with its names in this row."""
