@@ -1,7 +1,6 @@
 """The workbook that the ribbon's Help opens."""
 
 from regfuncs.functions import FUNCTIONS, TOOLS
-from regfuncs.functions.catalogue import Function
 from regfuncs.output.tables import Table
 
 from .macros import MACROS
@@ -26,11 +25,8 @@ def guide_tables() -> list[Table]:
 
     functions = Table("Functions").add_text("Functions", "title")
     for name, function in sorted(FUNCTIONS.items()):
-        functions.add_text(f"{name}({_syntax(function)})", "heading", gap=1)
+        syntax = ", ".join(each.name if each.required else f"[{each.name}]" for each in function.slots)
+        functions.add_text(f"{name}({syntax})", "heading", gap=1)
         functions.add_notes([function.summary], gap=0)
         functions.add_notes([f"{each.name}: {each.argument.help}" for each in function.parameters], gap=0)
     return [start, functions]
-
-
-def _syntax(function: Function) -> str:
-    return ", ".join(each.name if each.required else f"[{each.name}]" for each in function.slots)

@@ -134,18 +134,14 @@ def _visible(ranges: Mapping[str, Sequence[Area]], boxes: Sequence[Field]) -> di
     if not all(area.shown for area in areas):
         raise RegfuncsError("Every row of a range is hidden. Show some, or untick Visible rows only.")
     for one, other in combinations(areas, 2):
-        if not _hidden_alike(one, other):
+        # Ranges that differ in length, with and without their hidden rows, are separate samples.
+        are_separate = one.place.height != other.place.height and len(one.shown) != len(other.shown)
+        if one.shown != other.shown and not are_separate:
             raise RegfuncsError(
                 f"{one.place.address} and {other.place.address} have different rows hidden, so their rows "
                 "would no longer pair up. Select the same rows for both, or untick Visible rows only."
             )
     return {box.name: [area.without_hidden_rows() for area in ranges[box.name]] for box in data}
-
-
-def _hidden_alike(one: Area, other: Area) -> bool:
-    """Ranges that differ in length, with and without their hidden rows, are separate samples."""
-    a, b = one.shown or (), other.shown or ()
-    return a == b or (one.place.height != other.place.height and len(a) != len(b))
 
 
 def _record(sources: Mapping[str, list[Place]], options: Mapping[str, Any], book: str) -> list[str]:

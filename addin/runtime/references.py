@@ -53,20 +53,18 @@ class Area:
 
     place: Place
     part: Part
-    shown: Sequence[int] | None = None
+    shown: Sequence[int] = ()
 
     @classmethod
     def unpack(cls, packed: Any, book: str, sheet: str, row: float, column: float, runs: Any) -> "Area":
         """What VBA's `Described` sends. `runs` are the first row and the length of each visible stretch."""
         part = Part.unpack(*packed)
         place = Place(book, sheet, int(row), int(column), part.height, part.width)
-        if runs is None:
-            return cls(place, part)
-        starts = ((int(first) - place.row, int(length)) for first, length in runs)
+        starts = ((int(first) - place.row, int(length)) for first, length in runs or ())
         return cls(place, part, sorted({i for start, length in starts for i in range(start, start + length)}))
 
     def without_hidden_rows(self) -> "Area":
-        rows = [self.part.rows[i] for i in self.shown or ()]
+        rows = [self.part.rows[i] for i in self.shown]
         return replace(self, part=replace(Part.unpack(rows), corner=self.part.corner))
 
 

@@ -16,7 +16,10 @@ _ABANDONED_SECONDS = 24 * 3600
 
 def deliver(name: str, write: Callable[[Path], list[Step]]) -> list[Step]:
     """Have a workbook written. VBA takes the steps that `write` returns, and then asks for its removal."""
-    _sweep()
+    for old in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):  # What a crash of Excel or Python left behind.
+        with suppress(OSError):
+            if time.time() - old.stat().st_mtime > _ABANDONED_SECONDS:
+                discard(old.name)
     folder = Path(tempfile.mkdtemp(prefix=PREFIX))
     try:
         return [Step("scratch", folder.name), *write(folder / f"{name}.xlsx")]
@@ -30,11 +33,3 @@ def discard(folder_name: str) -> list[Step]:
     if re.fullmatch(rf"{PREFIX}\w+", folder_name):
         shutil.rmtree(Path(tempfile.gettempdir()) / folder_name, ignore_errors=True)
     return []
-
-
-def _sweep() -> None:
-    """Remove what a crash of Excel or Python left behind."""
-    for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
-        with suppress(OSError):
-            if time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS:
-                discard(folder.name)

@@ -6,10 +6,9 @@ number can pass for an error. vba/RfCells.bas is the other end.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
-from regfuncs.cells.dates import serial
 from regfuncs.cells.grids import Areas, Grid, Range
 from regfuncs.cells.values import Cell, CellError
 
@@ -121,7 +120,8 @@ def _incoming(value: Any) -> Cell:
     if isinstance(value, int) and 0 <= value - ERROR_BASE <= 0xFFFF:
         return _ERRORS.get(value, CellError("#UNKNOWN!"))
     if isinstance(value, datetime):
-        return serial(value.replace(tzinfo=None))
+        # Not Excel's serial, which is one lower before March 1900: a time alone falls on VBA's day 0.
+        return (value.replace(tzinfo=None) - datetime(1899, 12, 30)) / timedelta(days=1)
     return float(value)
 
 

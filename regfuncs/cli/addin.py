@@ -1,50 +1,37 @@
-"""The commands that build, install and check the Excel add-in. Each imports the add-in only when it runs."""
+"""The commands that build, install and check the Excel add-in. It is imported only when one of them runs."""
 
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+_COMMANDS = {
+    "install": "Build the add-in and put it where Excel loads it",
+    "uninstall": "Remove what install put in place",
+    "doctor": "Check the installation, and name the cure for any fault",
+    "build-addin": "Write the add-in file without installing it",
+}
+
 
 def add_commands(commands: Any) -> None:
-    def add(name: str, run: Any, summary: str) -> Any:
-        parser = commands.add_parser(name, help=summary, description=summary)
-        parser.set_defaults(run=run)
-        return parser
-
-    add("install", _install, "Build the add-in and put it where Excel loads it")
-    add("uninstall", _uninstall, "Remove what install put in place")
-    add("doctor", _doctor, "Check the installation, and name the cure for any fault")
-    build = add("build-addin", _build, "Write the add-in file without installing it")
-    build.add_argument(
+    for name, summary in _COMMANDS.items():
+        commands.add_parser(name, help=summary, description=summary).set_defaults(run=partial(_run, name))
+    commands.choices["build-addin"].add_argument(
         "-o", "--output", type=Path, default="regfuncs.xlam", metavar="FILE.xlam", help="default: %(default)s"
     )
 
 
-def _install(options: Namespace) -> int:
-    from regfuncs_addin.setup.install import install
+def _run(command: str, options: Namespace) -> int:
+    from regfuncs_addin.build.xlam import build_addin
+    from regfuncs_addin.setup import doctor, install
 
-    print(*install(), sep="\n")
-    return 0
-
-
-def _uninstall(options: Namespace) -> int:
-    from regfuncs_addin.setup.install import uninstall
-
-    print(*uninstall(), sep="\n")
-    return 0
-
-
-def _doctor(options: Namespace) -> int:
-    from regfuncs_addin.setup.doctor import run_doctor
-
-    healthy, lines = run_doctor()
+    healthy = True
+    if command == "doctor":
+        healthy, lines = doctor.run_doctor()
+    elif command == "build-addin":
+        build_addin(options.output)
+        lines = [f"Wrote {options.output}."]
+    else:
+        lines = install.install() if command == "install" else install.uninstall()
     print(*lines, sep="\n")
     return 0 if healthy else 1
-
-
-def _build(options: Namespace) -> int:
-    from regfuncs_addin.build.xlam import build_addin
-
-    build_addin(options.output)
-    print(f"Wrote {options.output}.")
-    return 0

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -17,21 +17,17 @@ from .sheets import Sheet, Table
 _BLOCK = re.compile(r"([A-Z]{1,3})?([1-9]\d{0,8})?:([A-Z]{1,3})?([1-9]\d{0,8})?")
 
 
-@dataclass(frozen=True)
 class Wanted:
     """The columns that the user has named. Where model text names them, `suits` has the last word."""
 
-    names: Sequence[str] = ()
-    suits: Callable[[list[str]], bool] | None = None
+    def __init__(self, names: Sequence[str], suits: Callable[[list[str]], bool] | None) -> None:
+        keys = set(map(name_key, names))
+        self.names = names
+        self.is_met = suits or (lambda found: keys <= set(map(name_key, found)))
 
     def held(self, table: Table) -> list[str]:
         keys = set(map(name_key, _names(table)))
         return [name for name in self.names if name_key(name) in keys]
-
-    def is_met(self, names: list[str]) -> bool:
-        if self.suits:
-            return self.suits(names)
-        return set(map(name_key, self.names)) <= set(map(name_key, names))
 
 
 def choose(sheets: Iterator[Sheet], wanted: Wanted, block: str | None, *, only_first: bool) -> Table | None:

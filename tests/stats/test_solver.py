@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import regfuncs
+from regfuncs.stats.solver import float_path
 from regfuncs.stats.solver import solve as solver
 from tests.exact_regression import (
     NIST_DEGREES,
@@ -114,6 +115,16 @@ def test_large_well_conditioned_data_is_read_once_in_floats(monkeypatch):
     rng = np.random.default_rng(4)
     x = rng.normal(size=(50_000, 6)) + rng.normal(size=(50_000, 1)) + 100
     assert_13_digits(x @ [1, -2, 0, 0, 3, 0.01] + rng.normal(size=50_000), x, large=True)
+
+
+def test_large_correlated_data_is_refined_in_floats(monkeypatch):
+    passes, shifted_gram = [], float_path.shifted_gram
+    monkeypatch.delattr(solver, "sliced_gram")
+    monkeypatch.setattr(float_path, "shifted_gram", lambda *given: passes.append(1) or shifted_gram(*given))
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(30_000, 8)) / 3 + rng.normal(size=(30_000, 1))
+    assert_13_digits(x @ np.arange(8) / 10 + rng.normal(size=30_000), x, large=True)
+    assert len(passes) == 3  # The sample, the data, and the data again.
 
 
 @pytest.mark.parametrize("columns", [3, 30])

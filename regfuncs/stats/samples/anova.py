@@ -1,7 +1,6 @@
 """Analysis of variance with one factor, or with two in a balanced table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,39 +10,22 @@ from .moments import Moments, moments_of, moments_of_rows
 from .studentized_range import range_critical, range_upper_tail
 
 
-@dataclass(frozen=True)
 class Source:
     """A source of variation, with the values measured in `unit` so that ratios cannot overflow."""
 
-    scaled_ss: float
-    df: int
-    unit: float
-
-    @property
-    def ss(self) -> float:
-        return self.scaled_ss * self.unit * self.unit
-
-    @property
-    def scaled_ms(self) -> float:
-        return np.divide(self.scaled_ss, self.df)
-
-    @property
-    def ms(self) -> float:
-        return self.scaled_ms * self.unit * self.unit
+    def __init__(self, scaled_ss: float, df: int, unit: float) -> None:
+        self.scaled_ss, self.df, self.unit = scaled_ss, df, unit
+        self.scaled_ms = np.divide(scaled_ss, df)
+        self.ss, self.ms = scaled_ss * unit * unit, self.scaled_ms * unit * unit
 
     def test_against(self, error: "Source") -> "FTest":
         return FTest(self.scaled_ms / error.scaled_ms, self.df, error.df)
 
 
-@dataclass(frozen=True)
 class FTest:
-    f: float
-    df1: float
-    df2: float
-
-    @property
-    def p_value(self) -> float:
-        return f_upper_tail(self.f, self.df1, self.df2) if np.isfinite(self.f) else np.nan
+    def __init__(self, f: float, df1: float, df2: float) -> None:
+        self.f, self.df1, self.df2 = f, df1, df2
+        self.p_value = f_upper_tail(f, df1, df2) if np.isfinite(f) else np.nan
 
 
 class OneFactor:
@@ -51,15 +33,9 @@ class OneFactor:
         self.groups, whole = moments_of(*samples), moments_of(np.concatenate(samples))
         self.between, self.within = _between(self.groups, whole), _within(self.groups, whole)
         self.total = _within(whole, whole)
-
-    @property
-    def eta_squared(self) -> float:
-        return self.between.scaled_ss / self.total.scaled_ss
-
-    @property
-    def omega_squared(self) -> float:
-        noise = self.within.scaled_ms
-        return (self.between.scaled_ss - self.between.df * noise) / (self.total.scaled_ss + noise)
+        explained, total, noise = self.between.scaled_ss, self.total.scaled_ss, self.within.scaled_ms
+        self.eta_squared = explained / total
+        self.omega_squared = (explained - self.between.df * noise) / (total + noise)
 
 
 class TwoFactor:

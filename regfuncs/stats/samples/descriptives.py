@@ -10,7 +10,7 @@ class Description:
     """NaN marks a statistic that the sample is too small or too even to have."""
 
     total = 0.0
-    mean = median = mode = variance = standard_deviation = skewness = kurtosis = np.nan
+    mean = median = mode = variance = standard_deviation = standard_error = skewness = kurtosis = np.nan
 
     def __init__(self, values: np.ndarray) -> None:
         self.ascending = np.sort(values)
@@ -20,6 +20,7 @@ class Description:
         moments = moments_of(values)
         self.total, self.mean = moments.total[0], moments.mean[0]
         self.variance, self.standard_deviation = moments.variance[0], moments.standard_deviation[0]
+        self.standard_error = self.standard_deviation / np.sqrt(n)
         self.median = self.ascending[(n - 1) // 2] / 2 + self.ascending[n // 2] / 2
         self.mode = _mode(values, self.ascending)
         z = moments.scaled_deviations / np.sqrt(moments.scaled_ss[0] / (n - 1))
@@ -29,10 +30,6 @@ class Description:
         if n > 3:
             fourth_powers = (squares * squares).sum() * n * (n + 1) / (n - 1)
             self.kurtosis = (fourth_powers - 3 * (n - 1) ** 2) / ((n - 2) * (n - 3))
-
-    @property
-    def standard_error(self) -> float:
-        return self.standard_deviation / np.sqrt(self.count)
 
     def margin_of_error(self, confidence: float) -> float:
         return t_critical((1 - confidence) / 2, self.count - 1) * self.standard_error

@@ -1,7 +1,5 @@
 """Tests that compare the means or the variances of two samples."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..distributions import f_critical, f_upper_tail
@@ -9,18 +7,13 @@ from ..double_double import two_sum
 from .moments import Moments, moments_of
 
 
-@dataclass(frozen=True)
 class MeanDifference:
     """The first mean less the second."""
 
-    samples: Moments
-    standard_error: float
-    df: float
-    spread: float  # The standard deviation against which an effect size is measured.
-
-    @property
-    def estimate(self) -> float:
-        return np.float64(self.samples.mean_difference(0, 1))
+    def __init__(self, samples: Moments, standard_error: float, df: float, spread: float) -> None:
+        self.samples, self.standard_error, self.df = samples, standard_error, df
+        self.spread = spread  # The standard deviation against which an effect size is measured.
+        self.estimate = np.float64(samples.mean_difference(0, 1))
 
     def statistic(self, hypothesized: float) -> float:
         """t or z, which is NaN for data that does not vary."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..linear.fit import Fit
+from ..samples.random_numbers import generator
 
 BATCH_CELLS = 2**18
 TRUSTED_GROWTH = 1e4
@@ -12,10 +13,9 @@ TRUSTED_GROWTH = 1e4
 
 def draw_splits(rows: int, training_rows: int, splits: int, seed: int) -> Iterator[np.ndarray]:
     """Batches of masks of the training rows: those with the smallest of `default_rng(seed).random((splits, rows))`."""
-    # The same numbers, from the class whose stream numpy promises never to change.
-    generator, step = np.random.RandomState(np.random.PCG64(seed)), max(BATCH_CELLS // rows, 1)
+    source, step = generator(seed), max(BATCH_CELLS // rows, 1)
     for start in range(0, splits, step):
-        draws = generator.random_sample((min(step, splits - start), rows))
+        draws = source.random_sample((min(step, splits - start), rows))
         yield draws <= np.partition(draws, training_rows - 1, axis=1)[:, [training_rows - 1]]
 
 

@@ -3,10 +3,11 @@
 import random
 import subprocess
 import sys
+from datetime import datetime
 
 import pytest
 from pytest import approx
-from regfuncs_addin.runtime.wire import read_arguments
+from regfuncs_addin.runtime.wire import read_arguments, read_value
 
 import regfuncs
 from regfuncs import Areas, CellError
@@ -170,3 +171,8 @@ def test_areas_are_two_samples_or_one_by_the_columns_that_they_are_in(excel):
     excel.put([[1, 10], [2, 20], [4, 40], [9, 90], [5, 50], [7, 70]])
     assert excel.formula('RF_DESCRIBE(Range("A1:A2,B1:B3"))')[2][1::2] == approx([1.5, 70 / 3])
     assert excel.formula('RF_DESCRIBE(Range("A1:A2,A4:A6"))')[2][1::2] == approx([4.8])
+
+
+def test_a_macros_date_or_time_keeps_the_number_that_it_has_in_vba():
+    assert read_value(datetime(1899, 12, 30, 18)) == 0.75
+    assert read_value(datetime(2020, 1, 1)) == 43831
