@@ -42,10 +42,9 @@ class Place:
         return "'" + name.replace("'", "''") + "'!"
 
     def overlaps(self, other: "Place") -> bool:
-        return (self.book, self.sheet) == (other.book, other.sheet) and all(
-            a.start < b.stop and b.start < a.stop
-            for a, b in ((self.rows, other.rows), (self.columns, other.columns))
-        )
+        spans = (self.rows, other.rows), (self.columns, other.columns)
+        is_same_sheet = (self.book, self.sheet) == (other.book, other.sheet)
+        return is_same_sheet and all(a.start < b.stop and b.start < a.stop for a, b in spans)
 
 
 @dataclass(frozen=True)
@@ -54,17 +53,20 @@ class Area:
 
     place: Place
     part: Part
-    shown: Sequence[int] | None = None
+    shown: Sequence[int] = ()
 
     @classmethod
     def unpack(cls, packed: Any, book: str, sheet: str, row: float, column: float, runs: Any) -> "Area":
         """What VBA's `Described` sends. `runs` are the first row and the length of each visible stretch."""
         part = Part.unpack(*packed)
         place = Place(book, sheet, int(row), int(column), part.height, part.width)
-        if runs is None:
-            return cls(place, part)
-        starts = ((int(first) - place.row, int(length)) for first, length in runs)
+        starts = ((int(first) - place.row, int(length)) for first, length in runs or ())
         return cls(place, part, sorted({i for start, length in starts for i in range(start, start + length)}))
+
+    def without_hidden_rows(self) -> "Area":
+        rows, corner = [self.part.rows[i] for i in self.shown], self.part.corner
+        sheet_rows = [corner[0] + i for i in self.shown] if corner else ()
+        return replace(self, part=replace(Part.unpack(rows), corner=corner, sheet_rows=sheet_rows))
 
 
 def spell(places: Iterable[Place], seen_from: str) -> list[str]:
