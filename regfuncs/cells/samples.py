@@ -135,8 +135,8 @@ def _holds_doses(column: Column) -> bool:
     return 1 < len(set(texts)) <= len(texts) / 2
 
 
-def split_by(frame: Frame, by: str | int, *, several: bool) -> Samples:
-    """A sample for each group that the column `by` names, of one other column or of `several`."""
+def read_groups(frame: Frame, by: str | int) -> tuple[int, Column]:
+    """The place of the column that `by` names, and that column as categories."""
     position, exact = (by, False) if isinstance(by, int) else group_column(frame.names(""), by)
     grouping = frame.columns[position]
     if exact:
@@ -145,10 +145,16 @@ def split_by(frame: Frame, by: str | int, *, several: bool) -> Samples:
         grouping.check(~np.isnan(grouping.values))  # Such as -99, which may mean that the group is not known.
         grouping = with_cases_merged(replace(as_written(grouping), notes=()))
     grouping.check()
-    levels = grouping.levels or ()
     limits.require_within(
-        len(levels), limits.CATEGORIES, "groups", "Choose the column that names the groups."
+        len(grouping.levels or ()), limits.CATEGORIES, "groups", "Choose the column that names the groups."
     )
+    return position, grouping
+
+
+def split_by(frame: Frame, by: str | int, *, several: bool) -> Samples:
+    """A sample for each group that the column `by` names, of one other column or of `several`."""
+    position, grouping = read_groups(frame, by)
+    levels = grouping.levels or ()
     others = (j for j, one in enumerate(frame.columns) if j != position and (one.name or one.filled.any()))
     rest = _without_row_numbers(frame.select(others))
     samples = samples_of(rest).without_empty() if several else one_sample(rest)

@@ -179,10 +179,12 @@ def build_designs(
     companions: Mapping[str, Column],
     matrices: Mapping[tuple[int, ...], np.ndarray | None],
     missing: MissingCodes,
+    within: np.ndarray | None = None,
 ) -> list[Design]:
     """Transform whole columns, choose the rows that all the models can use, and code each model's terms.
 
     `matrices` holds runs of the table's columns as one array, which a model of just those need not copy.
+    `within` marks the only rows to consider, such as a group's.
     """
     response, weights = specs[0].response, companions.get("weights")
     if words := table.columns[response.column].levels:
@@ -194,11 +196,11 @@ def build_designs(
     needed = dict.fromkeys([response, *(variable for spec in specs for variable in spec.variables)])
     centres: Centres = {}
     variables = {v: transform(v, table.columns[v.column], centres) for v in needed}
-    used, row_notes = choose_rows(variables, table, weights, companions.get("include"))
+    used, row_notes = choose_rows(variables, table, weights, companions.get("include"), within)
     if centres and not used.all():  # A variable is centred on the rows that are fitted.
         centres = {}
         variables = {v: transform(v, table.columns[v.column], centres, used) for v in needed}
-    rows = Rows(variables, used, table)
+    rows = Rows(variables, used, table, tuple(row_notes))
     y = rows.numbers(response).high
     columns = [*(found.column for found in variables.values()), *companions.values()]
     notes = (*table.notes, *(note for column in columns for note in column.notes), *row_notes)

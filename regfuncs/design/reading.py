@@ -1,7 +1,7 @@
 """The arguments of a model function become designs: from ranges for y and x, or from model texts and a table."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import numpy as np
@@ -22,7 +22,46 @@ from .parser import parse_model, suits
 from .terms import ModelSpec, Variable
 
 
-def read_designs(
+@dataclass(frozen=True)
+class Source:
+    """What a model function's arguments hold, before any model is made of it."""
+
+    table: Frame
+    texts: list[str]
+    offered: dict[str, tuple[int, ...]]  # By range: its columns of the table, less the companions.
+    companions: dict[str, Column]
+    matrices: dict[tuple[int, ...], np.ndarray | None]
+    const: bool
+    missing: MissingCodes
+
+    def designs(self) -> list[Design]:
+        """One for each model, all on the rows that are complete for all of them."""
+        if self.texts:
+            specs = typed_models(self.texts, self.table, self.all_offered, self.const)
+        else:
+            _only_column(self.table.select(next(iter(self.matrices))), "y")
+            specs = self.selected_models(0)
+        for spec in specs:
+            if spec.response != specs[0].response:
+                raise RegfuncsError(
+                    f"The models have different responses, {quote(specs[0].response.name)} and "
+                    f"{quote(spec.response.name)}, so their fits cannot be compared. Use the same one in all."
+                )
+        return self.build(specs)
+
+    @property
+    def all_offered(self) -> tuple[int, ...]:
+        return tuple(chain.from_iterable(self.offered.values()))
+
+    def selected_models(self, response: int) -> list[ModelSpec]:
+        offered = {name: positions for name, positions in self.offered.items() if name != "y"}
+        return _selected_models(self.table, response, offered, self.const)
+
+    def build(self, specs: Sequence[ModelSpec], within: np.ndarray | None = None) -> list[Design]:
+        return build_designs(specs, self.table, self.companions, self.matrices, self.missing, within)
+
+
+def read_source(
     ranges: Mapping[str, Range | None],
     companions: Mapping[str, Range | None],
     *,
@@ -30,11 +69,11 @@ def read_designs(
     labels: bool | None = None,
     missing: MissingCodes = UNDECLARED,
     totals: bool = True,
-) -> list[Design]:
-    """One design for each model, all on the rows that are complete for all of them.
+) -> Source:
+    """`ranges` is y followed by each x, or else model texts and the table that they refer to.
 
-    `ranges` is y followed by each x, or else model texts and the table that they refer to. `companions`, such
-    as weights, are each a range or the label of a column. With `totals` False no row is taken for a total.
+    `companions`, such as weights, are each a range or the label of a column. With `totals` False no row is taken
+    for a total.
     """
     given = {name: source for name, source in ranges.items() if source is not None}
     texts = {name: models for name, source in given.items() if (models := model_texts(source))}
@@ -70,12 +109,7 @@ def read_designs(
         positions = tuple(range(start, start := start + len(frames[name].columns)))
         offered[name] = tuple(j for j in positions if table.columns[j].name not in named.values())
         matrices[positions] = frames[name].matrix
-    if typed:
-        specs = _typed_models(typed, table, tuple(chain.from_iterable(offered.values())), const)
-    else:
-        _only_column(frames["y"], "y")
-        specs = _selected_models(table, {name: js for name, js in offered.items() if name != "y"}, const)
-    return build_designs(specs, table, found, matrices, missing)
+    return Source(table, typed, offered, found, matrices, const, missing)
 
 
 def model_texts(source: Range) -> list[str]:
@@ -122,8 +156,10 @@ def _only_column(frame: Frame, name: str) -> Column:
     return frame.columns[0]
 
 
-def _selected_models(table: Frame, offered: Mapping[str, tuple[int, ...]], const: bool) -> list[ModelSpec]:
-    y, specs = table.columns[0], []
+def _selected_models(
+    table: Frame, response: int, offered: Mapping[str, tuple[int, ...]], const: bool
+) -> list[ModelSpec]:
+    y, specs = table.columns[response], []
     for number, (name, positions) in enumerate(offered.items(), 1):
         limits.require_within(len(positions), limits.MODEL_COLUMNS, "model columns", "Use fewer predictors.")
         labels = [table.columns[j].name for j in positions]
@@ -138,7 +174,9 @@ def _selected_models(table: Frame, offered: Mapping[str, tuple[int, ...]], const
             for place, (j, label) in enumerate(zip(positions, labels, strict=True), 1)
         )
         title = "" if all(labels) else f"Model {number}"
-        specs.append(ModelSpec(Variable(0, y.name or "Y"), terms, const, title=title, offered=positions))
+        specs.append(
+            ModelSpec(Variable(response, y.name or "Y"), terms, const, title=title, offered=positions)
+        )
     return specs
 
 
@@ -149,7 +187,7 @@ def _is_same(one: Column, other: Column) -> bool:
     return np.array_equal(one.values, other.values, equal_nan=True)
 
 
-def _typed_models(
+def typed_models(
     texts: Sequence[str], table: Frame, offered: tuple[int, ...], const: bool
 ) -> list[ModelSpec]:
     names, first = table.names(""), dict[str, Column]()
@@ -164,11 +202,4 @@ def _typed_models(
         )
         return usable, notes + [f"Skipped column {number}: it has no label." for number in unlabelled[:3]]
 
-    specs = [replace(parse_model(text, names, other_columns, const), offered=offered) for text in texts]
-    for spec in specs:
-        if spec.response != specs[0].response:
-            raise RegfuncsError(
-                f"The models have different responses, {quote(specs[0].response.name)} and "
-                f"{quote(spec.response.name)}, so their fits cannot be compared. Use the same one in all."
-            )
-    return specs
+    return [replace(parse_model(text, names, other_columns, const), offered=offered) for text in texts]

@@ -19,6 +19,7 @@ class Rows:
     variables: Mapping[Variable, Transformed]
     used: np.ndarray
     frame: Frame
+    notes: tuple[str, ...] = ()  # Why the others are not.
 
     def take(self, values: np.ndarray) -> np.ndarray:
         return values if not values.ndim or self.used.all() else values[self.used]
@@ -45,10 +46,14 @@ class Rows:
 
 
 def choose_rows(
-    variables: Mapping[Variable, Transformed], frame: Frame, weights: Column | None, include: Column | None
+    variables: Mapping[Variable, Transformed],
+    frame: Frame,
+    weights: Column | None,
+    include: Column | None,
+    within: np.ndarray | None,
 ) -> tuple[np.ndarray, list[str]]:
     """The rows to use, and notes. A cell that cannot be read is refused only in a row that the user wants."""
-    wanted, notes = np.ones(frame.height, bool), []
+    wanted, notes = np.ones(frame.height, bool) if within is None else within.copy(), []
 
     def leave_out(rows: np.ndarray, reason: str) -> None:
         if count := int(np.count_nonzero(rows & wanted)):

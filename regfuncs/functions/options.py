@@ -14,7 +14,7 @@ from ..cells.objects import as_range
 from ..cells.text import typed_number
 from ..cells.values import spelled
 from ..design.design import Design
-from ..design.reading import read_designs
+from ..design.reading import Source, read_source
 from ..errors import RegfuncsError, quote
 from ..models.linear import LinearModel
 from ..stats.linear.inference import CLASSICAL, NEWEY_WEST, ErrorType
@@ -124,8 +124,11 @@ class FitOptions(ReadOptions):
 
     def designs(self, ranges: Mapping[str, Range | None], *, totals: bool = True) -> list[Design]:
         """One for each model: `ranges` is y and each x, or else model texts and their table."""
+        return self.source(ranges, totals=totals).designs()
+
+    def source(self, ranges: Mapping[str, Range | None], *, totals: bool = True) -> Source:
         companions = {"weights": self.weights, "include": self.include}
-        return read_designs(
+        return read_source(
             ranges, companions, const=self.const, labels=self.labels, missing=self.missing, totals=totals
         )
 
