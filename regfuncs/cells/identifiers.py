@@ -70,9 +70,12 @@ def is_time(column: Column) -> bool:
 
 def code_column(columns: Sequence[Column]) -> Column | None:
     """The column of numbers, if any, that seems to hold the codes of groups beside columns of scores."""
+    ends = (*columns[:3], *columns[3:][-1:])
+    if not (repeating := [one for one in ends if len(np.unique(one.values[:200])) <= _MOST_GROUPS]):
+        return None
     has_samples = any(_SAMPLE.match(_words(one.name)) for one in columns)  # As Treatment beside Control is.
     scores = [one for one in columns if has_samples or not _GROUP.fullmatch(_words(one.name))] or columns
-    for column in (*columns[:3], *columns[3:][-1:]):
+    for column in repeating:
         others = [one for one in scores if one is not column]
         if others and all(_are_codes(column, one, is_named=len(others) == len(scores)) for one in others):
             return column
@@ -81,8 +84,6 @@ def code_column(columns: Sequence[Column]) -> Column | None:
 
 def _are_codes(column: Column, scores: Column, *, is_named: bool) -> bool:
     """Whether a column has a few values that repeat, beside one that has the same rows and varies far more."""
-    if len(np.unique(column.values[:200])) > _MOST_GROUPS:
-        return False
     codes, values = (one.values[~np.isnan(one.values)] for one in (column, scores))
     levels, counts = np.unique(codes, return_counts=True)
     if not (1 < len(counts) <= len(codes) / 2 <= len(values) <= 1.25 * len(codes)):

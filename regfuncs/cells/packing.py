@@ -2,8 +2,7 @@
 
 import math
 import struct
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import reduce
 from itertools import starmap
 from operator import iconcat, itemgetter
@@ -35,8 +34,7 @@ def split_numbers(rows: Rows, width: int) -> tuple[np.ndarray, set[int]]:
     """
     others = {j for j, cell in enumerate(rows[0] if rows else ()) if type(cell) not in NUMBER_TYPES}
     pack = _packer(width, others)
-    packed = bytearray()
-    blanks = [0] * width
+    numbers, blanks = np.empty((len(rows), width)), [0] * width
 
     def with_gaps_filled(row: Sequence[Any]) -> list[Any]:
         filled = list(row)
@@ -50,19 +48,21 @@ def split_numbers(rows: Rows, width: int) -> tuple[np.ndarray, set[int]]:
                 others.add(j)
         return filled
 
-    for chunk in _chunks(rows):
-        with suppress(struct.error, OverflowError):
-            packed += b"".join(starmap(pack, chunk)) if others else _packed(chunk, width)
-            continue
-        for row in chunk:
-            try:
-                packed += pack(*row)
-            except (struct.error, OverflowError):
-                before, filled = len(others), with_gaps_filled(row)
-                if len(others) > before:
-                    pack = _packer(width, others)
-                packed += pack(*filled)
-    numbers = np.frombuffer(packed).reshape(len(rows), width)
+    def mended(row: Sequence[Any]) -> bytes:
+        nonlocal pack
+        try:
+            return pack(*row)
+        except (struct.error, OverflowError):
+            before, filled = len(others), with_gaps_filled(row)
+            pack = _packer(width, others) if len(others) > before else pack
+            return pack(*filled)
+
+    for chunk, place in zip(_chunks(rows), _chunks(numbers), strict=True):
+        try:
+            packed = b"".join(starmap(pack, chunk)) if others else _packed(chunk, width)
+        except (struct.error, OverflowError):
+            packed = b"".join(map(mended, chunk))
+        place.ravel()[:] = np.frombuffer(packed)
     if np.count_nonzero(np.isinf(numbers)):
         others.update(np.flatnonzero(np.isinf(numbers).any(axis=0)).tolist())
     return numbers, others | _with_logicals(rows, numbers, others, among_others=True)
@@ -80,7 +80,7 @@ def _with_logicals(
     return found
 
 
-def _chunks(rows: Rows) -> Iterator[Rows]:
+def _chunks(rows: Any) -> Iterator[Any]:
     return (rows[start : start + _CHUNK] for start in range(0, len(rows), _CHUNK))
 
 
@@ -91,7 +91,7 @@ def _packed(rows: Rows, width: int) -> bytes:
     return struct.pack(f"{len(rows) * width}d", *cells)
 
 
-def _packer(width: int, skipped: set[int]) -> Any:
+def _packer(width: int, skipped: set[int]) -> Callable[..., bytes]:
     # "?" takes any object, and "7x" pads it to the size of a float.
     layout = "".join("?7x" if j in skipped else "d" for j in range(width)) if skipped else f"{width}d"
     return struct.Struct(layout).pack

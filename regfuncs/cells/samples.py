@@ -34,7 +34,8 @@ class Samples:
 
     def without_gaps(self) -> "Samples":
         """The columns as separate samples, each without its own missing cells."""
-        samples = [column[~np.isnan(column)] for column in self.columns]
+        whole = map(np.ascontiguousarray, self.columns)
+        samples = [column[~gaps] if (gaps := np.isnan(column)).any() else column for column in whole]
         missing = sum(map(len, self.columns)) - sum(map(len, samples))
         return replace(self, columns=samples, notes=self.notes + left_out(missing))
 

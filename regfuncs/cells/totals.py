@@ -194,8 +194,11 @@ def _chance(
 ) -> float:
     """That an observation would match the data from `start` to `end` as well as this row does."""
     covered = slice(None) if is_data is None else is_data[start:end]
-    filled = (values for values in numeric if not math.isnan(values[row]))
-    return math.prod(min(chance_of_match(one[row], one[start:end][covered]), worst) for one in filled)
+    chance = 1.0
+    for values in numeric:
+        if chance < NO_MATCH and not math.isnan(values[row]):
+            chance *= min(chance_of_match(values[row], values[start:end][covered]), worst)
+    return chance
 
 
 def _labels(frame: Frame) -> dict[int, _Label]:
