@@ -121,14 +121,21 @@ def fit(
     include: Any = None,
     se_type: str | None = None,
     missing: Any = None,
+    cluster: Any = None,
 ) -> Regression:
     """Fit `y` on the columns of `X`, or model text on the table `X`, by least squares.
 
     Rows with a missing value are left out, and columns of words become dummies. No row of plain arrays or lists is
     taken for a total. Large float arrays are not copied, so do not change them while the result is in use.
-    A refusal is raised as RegfuncsError.
+    `cluster` is the label of a column of `X`, or an id for each row. A refusal is raised as RegfuncsError.
     """
-    given = {"weights": weights, "include": include, "se_type": se_type, "missing": missing}
+    given = {
+        "weights": weights,
+        "include": include,
+        "se_type": se_type,
+        "missing": missing,
+        "cluster": cluster,
+    }
     options = read_options(ErrorOptions, given | {"const": bool(intercept)})
     response = as_range(y, "y")
     # Looking for gaps takes a tenth as long as a large fit, and the solver refuses any that it meets.

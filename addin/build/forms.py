@@ -155,7 +155,7 @@ def design_form(tool: Tool) -> Form:
     arguments = fields.argument_fields(tool)
     inputs, options = arguments, []
     if any(entry.kind == "range" and entry.required for entry in arguments):
-        inputs = [entry for entry in arguments if entry.kind == "range"]
+        inputs = [entry for entry in arguments if entry.kind == "range" and entry.name != "cluster"]
         inputs += [*(entry for entry in arguments if entry.name in _ABOUT_THE_DATA), fields.VISIBLE_ONLY]
         options = [entry for entry in arguments if entry not in inputs]
     form.heading("Input")

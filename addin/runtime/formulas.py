@@ -28,6 +28,12 @@ def formula(name: str, job: Job, book: str, *, spills: bool) -> str:
             arguments.append(_constant(parameter, values.get(parameter.name)))
     listed = ",".join(arguments).rstrip(",")
     named = {p.name: values[p.name] for p in function.parameters if p.argument.by_name and values.get(p.name)}
+    for parameter in function.parameters:
+        if parameter.name in named and parameter.name in job.sources:
+            raise RegfuncsError(
+                f"A live formula needs a column's label in {parameter.argument.label}, not a range. Type the label "
+                "and include that column in Input X range, or untick Live formulas."
+            )
     if named:
         pairs = (f'{key}="{value}"' if ";" in value else f"{key}={value}" for key, value in named.items())
         listed += "," + _constant(OPTIONS, "; ".join(pairs))

@@ -74,7 +74,7 @@ def as_written(column: Column, known: Collection[str] = ()) -> Column:
     cells = [*column.cells[: len(values)], *[None] * (len(values) - len(column.cells))]
     texts = {
         i: _number_name(values.item(i))
-        if is_numeric and isinstance(cell, bool | int | float | date)
+        if is_numeric and isinstance(cell, bool | float | date)
         else spelled(cell)
         for i, (cell, is_filled) in enumerate(zip(cells, filled.tolist(), strict=True))
         if (is_filled and not isinstance(cell, CellError)) or (isinstance(cell, str) and cell in known)

@@ -143,8 +143,12 @@ def _from_array(array: np.ndarray, name: str) -> Range:
         array = serials(array)
     if array.dtype.kind not in "fiub" or array.size <= 1:
         return Grid(array.tolist() if array.size else _BLANK)
+    long = (
+        dict(enumerate(array.T.tolist())) if array.dtype.kind in "iu" and _is_long(np.asarray(array)) else {}
+    )
     return Array(
         np.asarray(np.ma.filled(array.astype(float), np.nan) if hasattr(array, "mask") else array, float),
+        others=long,
         dated=dated,
     )
 
@@ -158,13 +162,15 @@ def _from_pandas(data: Any) -> Range:
     numbered = data.name is None if data.ndim == 1 else type(table.columns).__name__ == "RangeIndex"
     header = [" ".join(map(str, label)) if isinstance(label, tuple) else label for label in table.columns]
     header, dtypes = [] if numbered else header, list(table.dtypes)
-    if all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in dtypes):
+    whole = (j for j, dtype in enumerate(dtypes) if dtype.kind in "iu")
+    long = [j for j in whole if _is_long(table.iloc[:, j].to_numpy(na_value=0))]
+    if not long and all(isinstance(dtype, np.dtype) and dtype.kind in "fiub" for dtype in dtypes):
         return Array(table.to_numpy(float), header, index=table.index)
     categorical = [j for j, dtype in enumerate(dtypes) if dtype.name == "category"]
     numbers, others, dated = np.zeros(table.shape, order="F"), {}, []
     for j, dtype in enumerate(dtypes):
         series = table.iloc[:, j].dt.to_timestamp() if dtype.name.startswith("period") else table.iloc[:, j]
-        if series.dtype.kind in "fiub" and j not in categorical:
+        if series.dtype.kind in "fiub" and j not in (*categorical, *long):
             numbers[:, j] = series.to_numpy(float, na_value=np.nan)
         elif series.dtype.kind in "mM" and j not in categorical:
             numbers[:, j] = serials(series.to_numpy(f"{series.dtype.kind}8[us]"))
@@ -172,6 +178,11 @@ def _from_pandas(data: Any) -> Range:
         else:
             others[j] = series.astype(object).where(series.notna(), "").tolist()
     return Array(numbers, header, others, categorical, dated, table.index)
+
+
+def _is_long(integers: np.ndarray) -> bool:
+    """Whether a float would round some. As ids they need every digit, so they are kept as cells too."""
+    return bool(integers.size) and max(int(integers.max()), -int(integers.min())) >= 2**53
 
 
 def _all_finite(numbers: np.ndarray) -> bool:

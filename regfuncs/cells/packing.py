@@ -32,7 +32,12 @@ def split_numbers(rows: Rows, width: int) -> tuple[np.ndarray, set[int]]:
     Those columns hold nothing of use in the array. `struct` is the quickest converter that refuses text,
     so the cells' types need no pass of their own.
     """
-    others = {j for j, cell in enumerate(rows[0] if rows else ()) if type(cell) not in NUMBER_TYPES}
+    others = {
+        j
+        for j, cell in enumerate(rows[0] if rows else ())
+        if type(cell) not in NUMBER_TYPES
+        or (type(cell) is int and abs(cell) >= 2**53)  # Too long for a float.
+    }
     pack = _packer(width, others)
     numbers, blanks = np.empty((len(rows), width)), [0] * width
 

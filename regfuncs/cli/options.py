@@ -83,6 +83,7 @@ def _range_help(parameter: Parameter) -> str:
     return {
         "y": "The column to explain.",
         "weights": "The column of precision weights (1 / variance). Zero leaves a row out.",
+        "cluster": "For clustered errors: the column that names each row's firm, school or other group.",
         "include": "The column that is TRUE or 1 for each row to use, and FALSE or 0 for the rest.",
     }.get(parameter.name, f"The column for {parameter.argument.label.lower().removesuffix(' range')}.")
 

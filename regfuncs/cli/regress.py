@@ -40,6 +40,8 @@ def figures(findings: Findings) -> dict[str, Any]:
         "significance_f": model.anova.p_value,
         "robust_f_statistic": robust_f,
         "robust_significance_f": robust_p,
+        "clusters": model.clusters or np.nan,
+        "df_tests": model.df_tests,
         "aic": model.aic,
         "bic": model.bic,
     }

@@ -17,6 +17,7 @@ from ..cells.ranges import COMPANIONS
 from ..cells.samples import group_column, names_groups
 from ..cells.text import readings
 from ..cells.values import Rows
+from ..design.clusters import require_one_label
 from ..design.parser import require_tilde, suits
 from ..errors import RegfuncsError, quote
 from ..files.columns import FileColumns
@@ -81,6 +82,8 @@ def read_request(tool: Tool, options: Namespace) -> Request:
     )
     frame = request.source.frame
     labels = frame.names("")
+    for label in names.get("cluster", ()):
+        require_one_label(label, labels)
     chosen = {name: [find_column(labels, text) for text in typed] for name, typed in names.items()}
     if twice := set(chosen.get("y", ())) & set(chosen.get("x", ())):
         raise RegfuncsError(f"{quote(labels[min(twice)])} is both --y and --x. Leave it out of --x.")

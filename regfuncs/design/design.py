@@ -42,6 +42,7 @@ class Design:
     missing: MissingCodes
     notes: tuple[str, ...]
     weights_label: str = ""  # Under which new rows may bring their weights.
+    cluster: Column | None = None  # An id for each row of the input.
 
     @property
     def response(self) -> str:
@@ -187,6 +188,7 @@ def build_designs(
     `within` marks the only rows to consider, such as a group's.
     """
     response, weights = specs[0].response, companions.get("weights")
+    cluster = companions.get("cluster")
     if words := table.columns[response.column].levels:
         table.columns[response.column].check()
         raise RegfuncsError(
@@ -196,7 +198,7 @@ def build_designs(
     needed = dict.fromkeys([response, *(variable for spec in specs for variable in spec.variables)])
     centres: Centres = {}
     variables = {v: transform(v, table.columns[v.column], centres) for v in needed}
-    used, row_notes = choose_rows(variables, table, weights, companions.get("include"), within)
+    used, row_notes = choose_rows(variables, table, weights, companions.get("include"), within, cluster)
     if centres and not used.all():  # A variable is centred on the rows that are fitted.
         centres = {}
         variables = {v: transform(v, table.columns[v.column], centres, used) for v in needed}
@@ -217,6 +219,8 @@ def build_designs(
             y, x, spec.intercept, rows.take(weights.values) if weights else None, x_low, coding.powers
         )
         own_notes = (*notes, *spec.notes, *coding.notes(baselines=False))
-        return Design(spec, coding, data, rows, centres, missing, own_notes, weights_label(weights, table))
+        return Design(
+            spec, coding, data, rows, centres, missing, own_notes, weights_label(weights, table), cluster
+        )
 
     return list(map(design, specs))

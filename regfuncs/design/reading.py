@@ -17,6 +17,7 @@ from ..cells.ranges import read_ranges
 from ..cells.totals import CERTAIN, find_totals, without_totals
 from ..cells.values import is_blank, spelled
 from ..errors import RegfuncsError, counted, quote
+from .clusters import as_ids, require_one_label
 from .design import Design, build_designs
 from .parser import parse_model, suits
 from .terms import ModelSpec, Variable
@@ -100,9 +101,17 @@ def read_source(
         table = _noting_totals(table) if "include" in (*named, *selected) else without_totals(table)
     found = {role: _only_column(frames[role], role).cut(table.height) for role in selected}
     names = list(dict.fromkeys(table.names("")))
+    if "cluster" in named:
+        require_one_label(named["cluster"], names)
     named = {role: names[find_column(names, label)] for role, label in named.items()}
     found |= {role: table.columns[table.names("").index(label)] for role, label in named.items()}
     table = replace(table, complete=table.complete and all(frames[role].complete for role in selected))
+
+    if ids := found.get("cluster"):
+        notes = () if typed else _cluster_notes(table, ids, by_label="cluster" in named)
+        found["cluster"], table = as_ids(ids), replace(table, notes=(*table.notes, *notes))
+        if typed and ids.name:  # Given as a range too, it is no part of a ".".
+            named["cluster"] = ids.name
 
     offered, matrices, start = {}, {}, 0
     for name in data:
@@ -178,6 +187,18 @@ def _selected_models(
             ModelSpec(Variable(response, y.name or "Y"), terms, const, title=title, offered=positions)
         )
     return specs
+
+
+def _cluster_notes(table: Frame, ids: Column, *, by_label: bool) -> list[str]:
+    """What becomes of the clusters' column, if it is among those of x."""
+    if by_label:
+        return [f"{quote(ids.name)} names the clusters, so it is no predictor. Model text can make it both."]
+    return [
+        f"{quote(column.name) if column.name else 'A column of x'} is a predictor as well as naming the clusters. "
+        "If it is only an id, leave it out of x."
+        for column in table.columns[1:]
+        if _is_same(replace(column, name=ids.name), ids) and column.levels == ids.levels
+    ]
 
 
 def _is_same(one: Column, other: Column) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from ..cells.columns import Column, Frame
 from ..errors import RegfuncsError, counted, quote
 from ..stats.double_double import Pair
+from .clusters import require_ids_throughout
 from .terms import Variable
 from .transforms import Transformed
 
@@ -51,6 +52,7 @@ def choose_rows(
     weights: Column | None,
     include: Column | None,
     within: np.ndarray | None,
+    cluster: Column | None,
 ) -> tuple[np.ndarray, list[str]]:
     """The rows to use, and notes. A cell that cannot be read is refused only in a row that the user wants."""
     wanted, notes = np.ones(frame.height, bool) if within is None else within.copy(), []
@@ -89,6 +91,10 @@ def choose_rows(
                 notes.append(
                     f"{quote(variables[worst].column.name or worst.name)} has the most gaps: {counts[worst]:,}."
                 )
+    if cluster:
+        cluster.check(wanted)
+        require_ids_throughout(cluster, wanted)
+        leave_out(np.isnan(cluster.values), "for having no cluster")
     if not wanted.any():
         raise RegfuncsError(" ".join(["No rows are left to fit.", *notes, "Check the columns chosen."]))
     return wanted, notes

@@ -41,7 +41,7 @@ class Lines(Sequence[list[str]]):
         numeric = [j for j in columns if is_certain and not found[j].holds_words()]
         result = {}
         for j, values in self._parse(rows, numeric, decimal=mark, na_values=_COMMON_GAPS).items():
-            if values.dtype.kind in "if" and not np.isinf(values).any():
+            if values.dtype.kind in "if" and not (np.abs(values) >= 1e15).any():  # An id needs every digit.
                 # The reader must learn which markers these gaps were, as they are then gaps among words too.
                 gaps = sort_cells([self[i][j] for i in rows[np.isnan(values)][:_SAMPLE_ROWS]], conventions)
                 result[j] = Contents((), values.astype(float), found[j].evidence, kinds=gaps.kinds)

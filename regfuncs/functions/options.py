@@ -13,11 +13,12 @@ from ..cells.names import name_key
 from ..cells.objects import as_range
 from ..cells.text import typed_number
 from ..cells.values import spelled
+from ..design.clusters import ONE_COLUMN
 from ..design.design import Design
 from ..design.reading import Source, read_source
 from ..errors import RegfuncsError, quote
 from ..models.linear import LinearModel
-from ..stats.linear.inference import CLASSICAL, NEWEY_WEST, ErrorType
+from ..stats.linear.inference import CLASSICAL, CLUSTERED, NEWEY_WEST, ErrorType
 from .arguments import (
     BY_NAME,
     OR_LABEL,
@@ -44,7 +45,8 @@ def _read_error_type(value: Any, name: str) -> ErrorType | None:
     key = squeezed(str(cell))
     if newey_west := re.fullmatch(r"(?:nw|neweywest|hac)(?:lags?)?([0-9]{0,7})", key):
         return ErrorType(NEWEY_WEST, int(newey_west[1]) if newey_west[1] else None)
-    kinds = {squeezed(label): kind for label, kind in ERROR_TYPES.items()} | {"ols": CLASSICAL}
+    kinds = {squeezed(label): kind for label, kind in ERROR_TYPES.items()}
+    kinds |= {"ols": CLASSICAL, "cluster": CLUSTERED, "clustered": CLUSTERED}
     if key not in kinds:
         raise RegfuncsError(
             f"{name} is {quote(cell)}. Use classical, HC0, HC1, HC2, HC3, NW, or NW4 for 4 lags."
@@ -65,6 +67,15 @@ def _read_missing(value: Any, name: str) -> MissingCodes | None:
     numbers = sorted({number for key in keys if (number := typed_number(key)) is not None})
     texts = frozenset(key for key in keys - {"none"} if typed_number(key) is None)
     return MissingCodes(tuple(numbers), texts, "none" in keys) if keys else None
+
+
+def _read_cluster(value: Any, name: str) -> Range | None:
+    source = as_range(value, name)
+    if source.is_one_cell:  # A label may be a number, such as a year.
+        return as_range(label, name) if (label := spelled(single_cell(source, name))) else None
+    if min(source.shape) > 1 or sorted(source.shape) == [1, 2]:
+        raise RegfuncsError(f"{name} has more than one column or label. {ONE_COLUMN}", "#REF!")
+    return source
 
 
 Labels = Annotated[
@@ -104,6 +115,14 @@ StandardErrors = Annotated[
     '"HC0" to "HC3" for robust errors, "NW" for Newey-West or "NW4" for 4 lags. Classical if omitted.',
     read_by(_read_error_type, ERROR_TYPES),
 ]
+Cluster = Annotated[
+    Range | None,
+    "Cluster by",
+    "For clustered errors: the label of the column that names each row's firm, school or other group.",
+    read_by(_read_cluster),
+    OR_LABEL,
+    BY_NAME,
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,14 +141,17 @@ class FitOptions(ReadOptions):
     weights: Weights = None
     include: Include = None
 
+    @property
+    def companions(self) -> dict[str, Range | None]:
+        return {"weights": self.weights, "include": self.include}
+
     def designs(self, ranges: Mapping[str, Range | None], *, totals: bool = True) -> list[Design]:
         """One for each model: `ranges` is y and each x, or else model texts and their table."""
         return self.source(ranges, totals=totals).designs()
 
     def source(self, ranges: Mapping[str, Range | None], *, totals: bool = True) -> Source:
-        companions = {"weights": self.weights, "include": self.include}
         return read_source(
-            ranges, companions, const=self.const, labels=self.labels, missing=self.missing, totals=totals
+            ranges, self.companions, const=self.const, labels=self.labels, missing=self.missing, totals=totals
         )
 
     def design(self, y: Range, x: Range, *, totals: bool = True) -> Design:
@@ -148,13 +170,35 @@ class FitOptions(ReadOptions):
 
 
 @dataclass(frozen=True)
-class ErrorOptions(FitOptions):
+class ClusterOptions(FitOptions):
+    """Those, and the clusters. Their column is no predictor, and a row that has none is left out."""
+
+    cluster: Cluster = None
+
+    @property
+    def companions(self) -> dict[str, Range | None]:
+        return super().companions | {"cluster": self.cluster}
+
+
+@dataclass(frozen=True)
+class ErrorOptions(ClusterOptions):
     """Those, for a function that gives standard errors."""
 
     se_type: StandardErrors = None
 
+    def __post_init__(self) -> None:
+        kind = self.se_type and self.se_type.kind
+        if kind == CLUSTERED and not self.cluster:
+            raise RegfuncsError(
+                'Clustered errors need the label of a column, so add "cluster=Firm" or the like.'
+            )
+        if self.cluster and kind not in (None, CLUSTERED, "HC1"):  # They are what R calls clustered HC1.
+            raise RegfuncsError(
+                f"cluster asks for clustered errors, but se_type for {kind}. Remove one of the two."
+            )
+
     def fit(self, design: Design) -> LinearModel:
-        return LinearModel(design, self.se_type)
+        return LinearModel(design, ErrorType(CLUSTERED) if self.cluster else self.se_type)
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,8 @@ class Association:
         """Of type 2: after all else but the interactions that contain it."""
         if (j := self.coefficient) is None:
             return self._wald
+        if self.model.understated[j]:
+            return WaldTest(1, np.nan, np.nan)
         return WaldTest(int(not self.model.dropped[j]), self.model.t_values[j] ** 2, self.model.p_values[j])
 
     @cached_property

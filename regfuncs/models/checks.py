@@ -75,8 +75,10 @@ def _faults(model: LinearModel) -> dict[str, str]:
     related = (
         "The Newey-West errors in use allow for that, if the rows are in time order"
         if model.lags is not None
-        else "If the rows are in time order, use Newey-West errors; if they are sorted otherwise, the model may "
-        "miss a curve or a group"
+        else "The clustered errors in use allow for that within each cluster, but not between clusters"
+        if model.clusters
+        else "If the rows are in time order, use Newey-West errors; if they come in groups, such as firms, use "
+        "clustered errors; if they are sorted otherwise, the model may miss a curve or a group"
     )
     spread = (
         "The standard errors in use allow for that, but prediction limits do not"

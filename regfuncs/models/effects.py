@@ -81,7 +81,10 @@ def effects(
             "value at which the model is undefined."
         )
     if model.df_residual and any((np.isnan(one.stderr) > np.isnan(one.value)).any() for one in found):
-        notes.append("A robust error needs more than one row for each mean. Use classical errors for these.")
+        unit = "cluster" if model.design.cluster else "row"
+        notes.append(
+            f"A robust error needs more than one {unit} for each mean. Use classical errors for these."
+        )
     return found, notes
 
 

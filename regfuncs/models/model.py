@@ -62,8 +62,13 @@ class Model(ABC):
         """Linear combinations of the coefficients, each given as a row of multiples, with the errors in use."""
 
     @abstractmethod
-    def wald(self, rows: Pair, given: Pair | None = None) -> WaldTest:
-        """The test that those combinations are all zero, if the ones `given` are."""
+    def wald(self, rows: Pair, given: Pair | None = None, targets: np.ndarray | None = None) -> WaldTest:
+        """The test that those combinations are all zero, if the ones `given` are; or else equal `targets`."""
+
+    @property
+    def understated(self) -> np.ndarray:
+        """Which coefficients have errors that are known to be too small, so that no verdict may rest on them."""
+        return np.zeros(len(self.coef), bool)
 
     @property
     def residuals(self) -> np.ndarray:
@@ -110,6 +115,11 @@ class Model(ABC):
         dropped = self.dropped_names
         cause = f"{'it' if len(dropped) == 1 else 'each'} is constant or a combination of the other columns"
         return [f"Dropped as collinear: {listed(dropped, 40)}; {cause}."] if dropped else []
+
+    @property
+    def warnings(self) -> list[str]:
+        """Those of the notes that are reasons to distrust the tests."""
+        return []
 
     @property
     def notes(self) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import counted, quote
 from ..models.associations import Association, associations
 from ..models.comparison import Ranking
-from ..models.linear import LinearModel
+from ..models.linear import FEW_CLUSTERS, LinearModel
 from .meaning import meaning
 from .tables import percent
 from .wording import MOST_NAMED, and_list, capitalized, estimate, p_value, proportion, share, statistic
@@ -78,6 +78,10 @@ def _method(model: LinearModel, slopes: Sequence[int]) -> str:
     )
     if model.lags is not None:
         return f"{sentence}, with Newey-West standard errors ({counted(model.lags, 'lag')})."
+    if model.clusters:
+        by = f" by {model.cluster_name}" * bool(model.cluster_name)
+        few = ", few enough that the tests may overstate significance" * (model.clusters < FEW_CLUSTERS)
+        return f"{sentence}, with standard errors clustered{by} ({model.clusters:,} clusters{few})."
     if model.is_robust:
         return f"{sentence}, with heteroscedasticity-consistent ({model.error_kind}) standard errors."
     return f"{sentence}."
@@ -151,7 +155,7 @@ def _predictors(model: LinearModel, confidence: float) -> list[str]:
                 said for one in significant for said in _details(model, one, significant, confidence)
             ]
         sentences.insert(0, capitalized(f"{count}: {listing}." if listing else f"{count}."))
-    if untested := [one for one in found if one not in tested and one.coefficient is None]:
+    if untested := [one for one in found if one not in tested and (one.coefficient is None or one.test.df)]:
         subjects = and_list([_subject(one) for one in untested], "or")
         sentences.append(f"With this data there was no test of {subjects}.")
     return sentences
@@ -189,7 +193,9 @@ def _details(
     model: LinearModel, association: Association, significant: Sequence[Association], confidence: float
 ) -> list[str]:
     alpha, sentences = 1 - confidence, []
-    if (j := association.highest_power) is not None and not math.isnan(model.p_values[j]):
+    if (j := association.highest_power) is not None and not (
+        math.isnan(model.p_values[j]) or model.understated[j]
+    ):
         sentences.append(
             f"The highest power, {model.design.names[j]}, was {'' if model.p_values[j] < alpha else 'not '}"
             f"significant, {_figures(model, j, confidence, beta=False)}."

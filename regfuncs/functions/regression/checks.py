@@ -18,7 +18,7 @@ def check_assumptions(y: Response, x: Predictors, options: ErrorOptions) -> Tabl
     with a plain verdict.
 
     Verdicts are at the 5% level, and start with OK, Warning or Not tested. With few rows a test can miss a real
-    fault, and with very many it can flag one too small to matter. `se_type` changes no figure: it tells the
+    fault, and with very many it can flag one too small to matter. `se_type` and `cluster` tell the
     advice which errors are in use.
     """
     model = options.model(y, x)

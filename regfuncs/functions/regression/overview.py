@@ -30,12 +30,14 @@ def overview_table(
         table.add_text(sentence, "paragraph")
 
     table.add_text("Warnings", "heading", gap=1)
+    for warning in (warnings := model.warnings):
+        table.add_text(warning, "warning")
     _add_checks(table, checks)
-    notes = list(dict.fromkeys(model.notes))
+    notes = [note for note in dict.fromkeys(model.notes) if note not in warnings]
     for note in notes[:MOST_NOTES]:
         table.add_text(note, "paragraph")
     if notes[MOST_NOTES:]:
-        table.add_notes([f"The Regression sheet has all {len(notes):,} notes."], gap=0)
+        table.add_notes([f"The Regression sheet has all {len(notes + warnings):,} notes."], gap=0)
 
     table.add_text("Equation", "heading", gap=1)
     table.add_text(equation(model), "paragraph")

@@ -8,17 +8,18 @@ from ...cells.values import NA, NUM, Cell
 from ...models.linear import LinearModel
 from ...output.tables import Table
 from ..catalogue import REGRESSION, worksheet_function
-from ..options import FitOptions, Predictors, Response
+from ..options import ClusterOptions, Predictors, Response
 
 
 @worksheet_function("REGRESID", category=REGRESSION)
-def residuals(y: Response, x: Predictors, options: FitOptions) -> Table:
+def residuals(y: Response, x: Predictors, options: ClusterOptions) -> Table:
     """For each row of the input: fitted value, residual, standardized and studentized residual, leverage, Cook's
     distance and an outlier flag.
 
     A row that was left out shows #N/A, so the output stays level with the input. The standardized residual allows
     for leverage, unlike the ToolPak's Standard Residuals. The studentized one also leaves its own row out of the
-    error estimate. An outlier is significant at 5% after Bonferroni's correction.
+    error estimate. An outlier is significant at 5% after Bonferroni's correction. `cluster` only keeps its column
+    out of the predictors, and leaves out the rows that have none.
     """
     return residual_table(options.model(y, x))
 

@@ -35,6 +35,7 @@ OF_MODEL: dict[tuple[str, ...], Callable[[Model], float]] = {
     ("Standard Error", "SE", "Sigma"): lambda m: _linear(m).anova.sigma,
     ("Observations", "N"): lambda m: m.observations,
     ("Rows left out",): lambda m: m.design.rows_left_out,
+    ("Clusters",): lambda m: _linear(m).clusters or np.nan,
     ("Parameters",): lambda m: m.parameters,
     ("F",): lambda m: _linear(m).overall_test.statistic,
     ("Significance F", "P-value", "P"): lambda m: _linear(m).overall_test.p_value,

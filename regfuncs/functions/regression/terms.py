@@ -1,5 +1,6 @@
 """The analysis of variance of a regression: a test of each whole term."""
 
+import math
 from typing import Annotated, Any
 
 from ...cells.values import NA
@@ -52,6 +53,11 @@ def term_table(model: LinearModel, kind: int = 2) -> Table:
     notes = [*model.notes, *found.notes]
     if model.is_robust:
         notes.append("The terms' F and P-value are Wald tests with those errors; all else is classical.")
+        if model.clusters and any(test.df and math.isnan(test.f_statistic) for test in found.tests):
+            notes.append(
+                f"Clustered errors cannot test a term that rests on single clusters, or more than {model.df_tests:,} "
+                "df at once, counting the terms that it is tested without."
+            )
         if alone := int((model.influence.leverage == 1).sum()):
             notes.append(
                 f"The model cannot help fitting {counted(alone, 'row')} exactly, so robust tests are undefined or "

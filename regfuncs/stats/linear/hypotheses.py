@@ -12,7 +12,7 @@ from ..distributions import f_upper_tail
 from ..double_double import Pair
 from ..solver.data import Data
 from .fit import Fit
-from .inference import Inference
+from .inference import ROUNDING, Inference
 
 NEGLIGIBLE = 1e-10  # A part of a sum that rounding could explain.
 WELL_APART = 1e-3  # Rows at this angle to one another lose three digits in floats.
@@ -38,14 +38,18 @@ def estimate(errors: Inference, rows: Pair) -> Estimates:
     unknown = _gaps(fit, rows, along).any(axis=1) | ~np.isfinite(rows.high).all(axis=1)
     value, stderr = fit.predict(_as_data(rows)), errors.spread(along)
     # A row that is fitted exactly has no residual, from which a robust error of 0 would follow.
-    stderr[stderr < 1e-6 * np.abs(along).max(axis=1, initial=0) * fit.sigma] = np.nan
+    stderr[stderr < ROUNDING * np.abs(along).max(axis=1, initial=0) * fit.sigma] = np.nan
+    stderr[errors.rests_on_one_cluster(along)] = np.nan
     return Estimates(np.where(unknown, np.nan, value), np.where(unknown, np.nan, stderr))
 
 
-def wald(errors: Inference, rows: Pair, given: Pair | None = None) -> WaldTest:
+def wald(
+    errors: Inference, rows: Pair, given: Pair | None = None, targets: np.ndarray | None = None
+) -> WaldTest:
     """The test that all `rows` are zero, taking those `given` as zero already. Only what is estimable counts.
 
-    With `given` it is the rise in Wald's statistic, as in Fox and Weisberg's type 2 tests.
+    With `given` it is the rise in Wald's statistic, as in Fox and Weisberg's type 2 tests. With `targets`
+    the rows, which must then be estimable, are tested against those in place of zero.
     """
     fit, meat = errors.fit, errors.meat
     if given is None or not len(given.high):
@@ -60,10 +64,17 @@ def wald(errors: Inference, rows: Pair, given: Pair | None = None) -> WaldTest:
             shared = np.linalg.lstsq(assumed.T @ meat @ assumed, assumed.T @ meat @ tested, 1e-12)[0]
             adjusted = tested - assumed @ shared
     df, y = tested.shape[1], fit.coordinates[:, -1]
-    f_statistic = np.nan if fit.is_exact else errors.f_statistic(adjusted)
-    return WaldTest(
-        df, f_statistic, f_upper_tail(f_statistic, df, fit.df_residual), np.square(y @ tested).sum()
-    )
+    if (
+        targets is not None and targets.any()
+    ):  # The shortest y whose combinations are those less their targets.
+        along = _in_basis(fit, rows).high @ tested
+        sizes = np.abs(along).max(axis=1)
+        y = (
+            tested
+            @ np.linalg.lstsq(along / sizes[:, None], (fit.predict(_as_data(rows)) - targets) / sizes, 0)[0]
+        )
+    f_statistic = np.nan if fit.is_exact else errors.f_statistic(adjusted, y)
+    return WaldTest(df, f_statistic, f_upper_tail(f_statistic, df, errors.df), np.square(y @ tested).sum())
 
 
 def _as_data(rows: Pair) -> Data:

@@ -8,22 +8,31 @@ import numpy as np
 
 from ...errors import RegfuncsError, counted
 from ..solver.data import Data
+from .clusters import Clusters
 from .fit import Fit
 
 CLASSICAL = "classical"
 NEWEY_WEST = "NW"
+CLUSTERED = "clustered"
+ROUNDING = 1e-6  # A robust error below this share of the classical one is only rounding.
+LONE_SHARE = (
+    0.05  # Of its classical variance, the most that an estimate may owe to what clustered errors miss.
+)
 
 
 class ErrorType(NamedTuple):
-    """`kind` is CLASSICAL, HC0 to HC3 or NEWEY_WEST."""
+    """`kind` is CLASSICAL, HC0 to HC3, NEWEY_WEST or CLUSTERED."""
 
     kind: str = CLASSICAL
     lags: int | None = None
 
 
 class Inference:
-    def __init__(self, fit: Fit, error_type: ErrorType | None = None) -> None:
-        self.fit = fit
+    def __init__(
+        self, fit: Fit, error_type: ErrorType | None = None, clusters: Clusters | None = None
+    ) -> None:
+        self.fit, self.clusters = fit, clusters
+        self.df = clusters.count - 1 if clusters and fit.df_residual else fit.df_residual
         self.kind, self.lags = error_type or ErrorType()
         self.is_robust = self.kind != CLASSICAL
         if self.kind == NEWEY_WEST and self.lags is None:  # Newey and West's (1994) rule.
@@ -35,6 +44,9 @@ class Inference:
         fit, kind = self.fit, self.kind
         if not (self.is_robust and fit.residual_norm):
             return np.eye(fit.rank)
+        if self.clusters:
+            scores = self.clusters.scores(fit)
+            return scores.T @ scores
         residuals = fit.weighted_residuals / fit.sigma
         if kind == "HC1":
             residuals *= math.sqrt(fit.observations / fit.df_residual)
@@ -54,7 +66,21 @@ class Inference:
     def spread(self, rows: np.ndarray) -> np.ndarray:
         """The standard error of each combination of the orthonormal coordinates."""
         squares = np.einsum("ij,ij->i", rows @ self.meat if self.is_robust else rows, rows)
+        if self.clusters:
+            squares[squares < ROUNDING**2 * np.einsum("ij,ij->i", rows, rows)] = np.nan
         return np.sqrt(np.maximum(squares, 0)) * self.fit.sigma
+
+    @cached_property
+    def _lone_directions(self) -> np.ndarray:
+        if self.clusters and np.isfinite(self.meat).all() and (np.linalg.eigvalsh(self.meat) < 1e-8).any():
+            return self.clusters.lone_directions(self.fit)
+        return np.empty((0, self.fit.rank))
+
+    def rests_on_one_cluster(self, rows: np.ndarray) -> np.ndarray:
+        """Which of those combinations have noise that clustered errors cannot see."""
+        return np.square(rows @ self._lone_directions.T).sum(axis=1) > LONE_SHARE * np.square(rows).sum(
+            axis=1
+        )
 
     @property
     def stderr(self) -> np.ndarray:
@@ -64,18 +90,25 @@ class Inference:
     def covariance(self) -> np.ndarray:
         root = self.fit.coefficient_basis * self.fit.sigma
         product = root @ self.meat @ root.T
+        if self.clusters:
+            unknown = np.isnan(self.stderr)
+            product[unknown] = np.nan
         return product / 2 + product.T / 2
 
     @property
     def robust_f(self) -> float:
         """Wald's test that every slope is zero."""
-        return self.f_statistic(np.eye(self.fit.rank)[:, int(self.fit.data.intercept) :])
+        slopes = np.eye(self.fit.rank)[:, int(self.fit.data.intercept) :]
+        return self.f_statistic(slopes, self.fit.coordinates[:, -1])
 
-    def f_statistic(self, directions: np.ndarray) -> float:
-        """Wald's test that y has no part along these columns, which are given in the orthonormal basis."""
+    def f_statistic(self, directions: np.ndarray, y: np.ndarray) -> float:
+        """Wald's test that y has no part along these columns. Both are given in the orthonormal basis."""
         if not (directions.size and self.fit.sigma > 0):
             return math.nan
-        effects = self.fit.coordinates[:, -1] / self.fit.sigma @ directions
+        lone = self._lone_directions
+        if lone.size and np.linalg.norm(lone @ np.linalg.qr(directions)[0], 2) ** 2 > LONE_SHARE:
+            return math.nan
+        effects = y / self.fit.sigma @ directions
         variances, axes = np.linalg.eigh(directions.T @ self.meat @ directions)
         if variances[0] <= 1e-12 * max(variances[-1], 1):  # Classical errors would give 1.
             return math.nan
