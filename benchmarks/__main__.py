@@ -8,10 +8,17 @@ from importlib.metadata import version
 
 import numpy as np
 
-from . import cells, comparisons, fits, processes, tools
+from . import cells, comparisons, fits, processes, tables, tools
 from .timing import HAS_R
 
-GROUPS = {"fits": fits, "cells": cells, "processes": processes, "comparisons": comparisons, "tools": tools}
+GROUPS = {
+    "fits": fits,
+    "cells": cells,
+    "processes": processes,
+    "comparisons": comparisons,
+    "tables": tables,
+    "tools": tools,
+}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; all by default")

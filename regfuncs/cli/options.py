@@ -9,6 +9,7 @@ from ..functions.catalogue import Tool
 
 MAIN_RANGES = ("data", "x")  # These default to every column that no other option names.
 MODELS = "models"
+TABLE = "table"  # The command whose y may hold several models or columns.
 NEW_ROWS = "new_x"  # Typed, or in a file of their own.
 NEW_WEIGHTS = "new_weights"  # Typed, or a column of that file.
 # A file has no formulas, and the other two have options of their own.
@@ -21,6 +22,10 @@ def parameters(tool: Tool) -> list[Parameter]:
 
 def ranges(tool: Tool) -> list[Parameter]:
     return [parameter for parameter in parameters(tool) if parameter.argument.kind == "range"]
+
+
+def takes_several_models(tool: Tool) -> bool:
+    return tool.takes(MODELS) or tool.command == TABLE
 
 
 def option(name: str) -> str:
@@ -45,10 +50,10 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
             action="append",
             required=parameter.required and parameter.name not in (*MAIN_RANGES, "y"),
             metavar="VALUES" if parameter.argument.is_setting else "NAME",
-            help=_range_help(parameter),
+            help=_range_help(parameter, tool),
         )
     if tool.takes("y"):
-        repeat = "; repeat it for each model" if tool.takes(MODELS) else ""
+        repeat = "; repeat it for each model" if takes_several_models(tool) else ""
         text = f'Model text in place of --y and --x, such as "Price ~ Color + log(Quality)"{repeat}.'
         parser.add_argument("--model", action="append", metavar="TEXT", help=text)
     for parameter in parameters(tool):
@@ -70,7 +75,7 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
     output.add_argument("--json", action="store_true", help="Print one JSON object in place of text.")
 
 
-def _range_help(parameter: Parameter) -> str:
+def _range_help(parameter: Parameter, tool: Tool) -> str:
     text = parameter.argument.help.replace("%", "%%")
     if parameter.name == NEW_ROWS:
         return 'The rows to predict for: a file with the predictors\' labels, or cells such as "7,north;3,south".'
@@ -81,7 +86,7 @@ def _range_help(parameter: Parameter) -> str:
     if parameter.name in MAIN_RANGES:
         return "A column to use; repeat it for more. By default, every column that no other option names."
     return {
-        "y": "The column to explain.",
+        "y": f"The column to explain{'; repeat it for more' * (tool.command == TABLE)}.",
         "weights": "The column of precision weights (1 / variance). Zero leaves a row out.",
         "cluster": "For clustered errors: the column that names each row's firm, school or other group.",
         "include": "The column that is TRUE or 1 for each row to use, and FALSE or 0 for the rest.",

@@ -24,7 +24,16 @@ from ..files.columns import FileColumns
 from ..files.reading import FileTable, read_table
 from ..files.row_kinds import is_number
 from ..functions.catalogue import Tool
-from .options import MAIN_RANGES, MODELS, NEW_ROWS, NEW_WEIGHTS, option, parameters, ranges
+from .options import (
+    MAIN_RANGES,
+    NEW_ROWS,
+    NEW_WEIGHTS,
+    TABLE,
+    option,
+    parameters,
+    ranges,
+    takes_several_models,
+)
 
 _FILE_NAME = re.compile(r"\.(?:csv|tsv|txt|xls[xmb]?|ods)$", re.IGNORECASE)
 _PLAIN = re.compile(r"[-+.,\deE\s]+")
@@ -97,7 +106,7 @@ def read_request(tool: Tool, options: Namespace) -> Request:
                 chosen[name], reasons = _other_columns(frame, chosen, name)
                 request.notes += reasons
         if (by := read.get("by")) and names_groups(by):  # The group column goes with the values.
-            values = chosen[ranges(tool)[0].name]
+            values = chosen["x" if "x" in chosen else ranges(tool)[0].name]
             values += {group_column(labels, by)[0]} - set(values)
         request.arguments |= {name: FileColumns(frame.select(chosen[name])) for name in chosen}
     request.columns = {p.name: [labels[j] for j in chosen[p.name]] for p in ranges(tool) if p.name in chosen}
@@ -140,11 +149,11 @@ def _require_one_model(tool: Tool, options: Namespace, names: dict[str, list[str
         raise RegfuncsError("--model names its own columns. Leave out --y and --x.")
     if not options.model and "y" not in names:
         raise RegfuncsError('Name the column to explain with --y, or give --model such as "Price ~ Color".')
-    if options.model and len(options.model) > 1 and not tool.takes(MODELS):
+    if options.model and len(options.model) > 1 and not takes_several_models(tool):
         raise RegfuncsError("--model is given more than once. Give one, or use regfuncs compare.")
     for text in options.model or ():
         require_tilde(text)
-    for name in ("y", *COMPANIONS):
+    for name in COMPANIONS if tool.command == TABLE else ("y", *COMPANIONS):
         if len(names.get(name, ())) > 1:
             raise RegfuncsError(f"{option(name)} is given more than once. Name one column.")
 

@@ -15,6 +15,7 @@ from ..stats.linear.clusters import Clusters
 from ..stats.linear.fit import Anova, Fit, deviance
 from ..stats.linear.inference import CLUSTERED, ErrorType, Inference, extrapolated
 from ..stats.linear.influence import Influence, influence, press_norm
+from ..stats.linear.nested import beyond, is_nested, partial_f
 from ..stats.linear.pure_error import LackOfFit, lack_of_fit
 from ..stats.solver.data import Data
 from .model import Model, Prediction
@@ -112,6 +113,15 @@ class LinearModel(Model):
                 "so the robust F test of the whole model is undefined."
             )
         return warnings
+
+    def test_against(self, smaller: Model) -> hypotheses.WaldTest | None:
+        assert isinstance(smaller, LinearModel)
+        if smaller.parameters >= self.parameters or not is_nested(smaller.fit, self.fit):
+            return None
+        test = partial_f(smaller.fit, self.fit)
+        f = self._inference.f_statistic(beyond(smaller.fit, self.fit)) if self.is_robust else test.f_statistic
+        f = np.nan if self.is_exact else f
+        return hypotheses.WaldTest(test.df, f, f_upper_tail(f, test.df, self.df_tests), test.extra_ss)
 
     @property
     def notes(self) -> list[str]:

@@ -70,6 +70,10 @@ class Model(ABC):
         """Which coefficients have errors that are known to be too small, so that no verdict may rest on them."""
         return np.zeros(len(self.coef), bool)
 
+    @abstractmethod
+    def test_against(self, smaller: "Model") -> WaldTest | None:
+        """The test of what this adds to a model of the same rows, or None if that is not nested in it."""
+
     @property
     def residuals(self) -> np.ndarray:
         return self.y - self.fitted

@@ -5,7 +5,7 @@ A formula, the report and the terminal all show this one object.
 
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,8 @@ from ..cells.values import NUM, Cell
 from ..limits import CELL_TEXT
 from .blocks import Block, Percent, PValue, Role
 from .charts import Chart
-from .terminal import render
+from .journal import Journal
+from .terminal import render, render_journal
 from .text import shortened
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Table:
     gutter: bool = True  # Whether an empty column parts the cells from the sidebar and the charts.
     is_overview: bool = False  # A report opens on it, and fits it to one screen and one page.
     result: Any = None  # The typed result that these cells show, for outlets that want its figures.
+    journal: Callable[[], Journal] | None = None  # What a report or terminal shows in place of the blocks.
 
     @property
     def height(self) -> int:
@@ -151,7 +153,7 @@ class Table:
         return pd.DataFrame([[*row, *[""] * (len(header) - len(row))] for row in rows], columns=list(header))
 
     def __str__(self) -> str:
-        return render(self.blocks, self.sidebar)
+        return render_journal(self.journal()) if self.journal else render(self.blocks, self.sidebar)
 
     __repr__ = __str__
 

@@ -3,10 +3,12 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from ..cells.values import Cell
 from ..errors import counted
 from .blocks import Block, Percent, PValue
+from .journal import STAR_LEVELS, Figure, Journal
 from .text import printable
 
 LINE = 120
@@ -30,6 +32,25 @@ def render(blocks: Sequence[Block], sidebar: Sequence[tuple[str, str]]) -> str:
     for heading, paragraph in sidebar:
         lines += ["", heading, *_wrapped(paragraph)]
     return "\n".join(lines)
+
+
+def render_journal(journal: Journal) -> str:
+    from tabulate import tabulate
+
+    def padded(cell: Cell | Figure) -> str:
+        """So that the last digits line up."""
+        marks = cell.stars + cell.in_parentheses if isinstance(cell, Figure) else 0
+        return printable(str(cell)) + " " * (len(STAR_LEVELS) - marks)
+
+    texts = {j: list(map(padded, cells)) for j, cells in enumerate(zip(*journal.rows, strict=True))}
+    lines: list[str] = []
+    for panel, width in _panels(texts, 1):
+        columns, sides = {j: texts[j] for j in panel}, ["right" if j else "left" for j in panel]
+        options: dict[str, Any] = {"disable_numparse": True, "preserve_whitespace": True}
+        header, *rows = tabulate(columns, tablefmt="plain", colalign=sides, **options).split("\n")
+        rule, count = "-" * width, len(journal.body)
+        lines += [""] * bool(lines) + [rule, header, rule, *rows[:count], rule, *rows[count:], rule]
+    return "\n".join([*lines, *(line for note in journal.notes for line in _wrapped(note))])
 
 
 def is_abridged(block: Block) -> bool:

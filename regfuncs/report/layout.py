@@ -57,7 +57,9 @@ class Layout:
 
     def add(self, table: Table) -> None:
         """Add a table's cells, and make room for them."""
-        strips = [strip for block in table.blocks for strip in block_strips(block)]
+        self.add_strips([strip for block in table.blocks for strip in block_strips(block)])
+
+    def add_strips(self, strips: list[Strip]) -> None:
         for strip in strips:
             if strip.pixels:
                 self.widths[strip.column] = max(self.widths.get(strip.column, NARROWEST), strip.pixels)

@@ -61,7 +61,7 @@ def build_sheet(book: Workbook, name: str, table: Table, record: Sequence[str]) 
     drawn = [(draw(book, name, chart, data), chart.title) for chart in charts]
     layout.add(data.area)
     _require_columns(layout.columns)
-    _set_geometry(sheet, layout)
+    set_geometry(sheet, layout)
     _colour_warnings(book, sheet, table)
     edges = _place_charts(sheet, layout, drawn, size, across, top, left)
     rows = max([rows, *edges[1:]])
@@ -118,7 +118,7 @@ def _first_clear_row(layout: Layout, column: int, rows: int) -> int:
     return top
 
 
-def _set_geometry(sheet: Any, layout: Layout) -> None:
+def set_geometry(sheet: Any, layout: Layout) -> None:
     sheet.hide_gridlines(2)
     sheet.set_tab_color(NAVY)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # Labels such as 2019.

@@ -29,16 +29,20 @@ _LOOKS: dict[str, dict[str, Any]] = {
     "paragraph": {"font_color": INK},
     "warning": {"font_color": RED},
     "note": {"font_size": 10, "italic": True, "font_color": GREY},
+    "journal": {},
+    "journal note": {"font_size": 10},
 }
+_RULES = {"": {}, "below": {"bottom": 1}, "both": {"top": 1, "bottom": 1}}
 PROSE = ("paragraph", "warning", "note")
 
 
 class Style(NamedTuple):
-    look: str  # A block's role, or "header".
-    align: Literal["left", "right"] = "left"
+    look: str  # A key of _LOOKS, such as a block's role.
+    align: Literal["left", "center", "right"] = "left"
     number_format: str = "General"
     wrap: bool = False
     indent: bool = False
+    rule: str = ""  # A key of _RULES.
 
     def properties(self) -> dict[str, Any]:
         """The style as XlsxWriter takes it."""
@@ -48,6 +52,7 @@ class Style(NamedTuple):
             "num_format": self.number_format,
             "text_wrap": self.wrap,
             "indent": int(self.indent),
+            **_RULES[self.rule],
         }
 
 

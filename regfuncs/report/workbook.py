@@ -9,6 +9,7 @@ from pathlib import Path
 from xlsxwriter import Workbook
 
 from ..output.tables import Table
+from .journal import build_journal_sheet
 from .paging import pages, sheet_name
 from .sheet import build_sheet
 from .streaming import save
@@ -47,7 +48,10 @@ def write_report(
     for table in chain.from_iterable(map(pages, tables)):
         name = sheet_name(table.name, [sheet.name for sheet in written])
         lines = record if table.is_overview or not written else ()
-        layout, used_rows, used_columns = build_sheet(book, name, table, lines)
+        if table.journal and not table.function:  # A format cannot follow a formula, so stars would go stale.
+            layout, used_rows, used_columns = build_journal_sheet(book, name, table.journal(), lines)
+        else:
+            layout, used_rows, used_columns = build_sheet(book, name, table, lines)
         written.append(WrittenSheet(name, table, used_rows, used_columns))
         layouts.append(layout)
     with whole_file(Path(path), overwrite=overwrite) as file:

@@ -11,6 +11,7 @@ PAIR = "diamonds.csv --x1 Color --x2 Quality"
 EXAMPLES = {
     "regress": "diamonds.csv --y Price",
     "compare": "diamonds.csv --y Price --splits 20",
+    "table": "diamonds.csv --model Price~Color --model Price~Color+Quality",
     "predict": "diamonds.csv --y Price --new-x 7,5",
     "terms": "diamonds.csv --y Price --type 1",
     "effects": "diamonds.csv --y Price --predictor Color --at Quality=5",
@@ -43,6 +44,8 @@ def cells(outcome):
 def test_every_tool_has_help_and_writes_the_table_that_it_prints(run, command):
     assert TOOLS[command].function.summary.split()[-1] in run(f"{command} --help").out
     printed = cells(run(f"{command} {EXAMPLES[command]} --json -o r.xlsx"))
+    if command == "table":  # Its report has notes of its own, which explain the stars.
+        printed = printed[: printed.index([None] * 3)]
     sheet = openpyxl.load_workbook("r.xlsx").worksheets[0]
     assert [
         [sheet.cell(i, j).value for j in range(1, len(printed[0]) + 1)] for i in range(1, len(printed) + 1)
@@ -156,3 +159,11 @@ def test_a_verdict_names_the_files_row(run, tmp_path):
     rows = "".join(f"{i},{90 if i == 6 else i + i % 3}\n" for i in range(1, 15))
     (tmp_path / "slip.csv").write_text(f"Readings\n\nx,y\n{rows}")
     assert "row 9 of the file (observation 6)" in str(run("regress slip.csv --y y --json").json)
+
+
+@pytest.mark.parametrize("named", ["--y Price --y Quality --x Color", "--model Price,Quality~Color"])
+def test_a_table_takes_several_responses_and_groups(run, named):
+    header, _, _, slopes, *_ = cells(run(f"table stones.csv {named} --by Weight --json"))
+    rows = pd.read_csv("stones.csv").query("Weight == 2")
+    expected = stats.linregress(rows.Color, rows.Quality).slope
+    assert slopes[header.index("2: Quality")] == pytest.approx(expected)

@@ -53,6 +53,10 @@ class Logit(Model):
         rise = chi_square(np.vstack([assumed, rows.high])) - chi_square(assumed)
         return WaldTest(df, rise / df, chdtrc(df, rise))
 
+    def test_against(self, smaller):
+        df, rise = self.parameters - smaller.parameters, smaller.deviance - self.deviance
+        return WaldTest(df, rise / df, chdtrc(df, rise))
+
 
 @pytest.fixture(scope="module")
 def model():

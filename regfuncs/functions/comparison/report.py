@@ -8,6 +8,7 @@ from ...design.reading import model_texts
 from ...errors import RegfuncsError, counted
 from ...models.comparison import Ranking, comparable_models, rank_by_bic, tests_against_largest
 from ...models.linear import LinearModel
+from ...models.model_table import ModelColumn, ModelTable
 from ...models.search import SubsetSearch
 from ...models.validation import CrossValidation
 from ...output.comparison_charts import inclusion_charts, probability_chart, validation_charts
@@ -16,6 +17,7 @@ from ...output.tables import Table
 from ..arguments import SETTING, Seed
 from ..catalogue import COMPARISON, Tool, report_tool
 from ..options import FitOptions, Predictors, Response
+from .model_table import model_table
 from .named_models import bic_table, f_test_rows
 from .subset_search import MaxTerms, Top, average_table
 from .validation import Splits, TrainShare, validation_table
@@ -43,7 +45,7 @@ def comparison_report(
     options: FitOptions,
     max_terms: MaxTerms = None,
 ) -> list[Table]:
-    """Compares models by BIC, cross-validation and the F test.
+    """Compares models by BIC, cross-validation and the F test, and sets their coefficients side by side.
 
     Given several model texts, it compares those. Otherwise it searches the subsets of the predictors, averages
     over them, and goes on to compare the best few with the model that has every predictor.
@@ -62,7 +64,15 @@ def comparison_report(
     else:
         compared = comparable_models(designs)
         tables = [_ranking(rank_by_bic(compared), "BIC")]
-    return [*tables, _validation(compared, splits, train_share, seed), *_f_tests(compared)]
+    columns = [
+        ModelColumn(f"Model {k}", model.design.response, k > 1, model) for k, model in enumerate(compared, 1)
+    ]
+    return [
+        *tables,
+        _validation(compared, splits, train_share, seed),
+        *_f_tests(compared),
+        model_table(ModelTable(columns)),
+    ]
 
 
 def _ranking(ranking: Ranking, name: str) -> Table:

@@ -26,6 +26,11 @@ def partial_f(reduced: Fit, full: Fit) -> PartialF:
     return PartialF(df, extra_norm**2, f_statistic, f_upper_tail(f_statistic, df, full.df_residual))
 
 
+def beyond(reduced: Fit, full: Fit) -> np.ndarray:
+    """The directions in the full model's orthonormal basis that the reduced model lacks."""
+    return np.linalg.qr(full.orthonormal.T @ reduced.orthonormal, "complete")[0][:, reduced.rank :]
+
+
 def is_nested(reduced: Fit, full: Fit) -> bool:
     """Whether the full model's columns span the reduced one's, whatever they are called."""
     inner, outer = reduced.data, full.data

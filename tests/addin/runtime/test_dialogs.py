@@ -347,3 +347,12 @@ def test_the_predict_dialog_takes_a_range_of_new_weights(excel):
 def test_the_compare_dialog_limits_its_search(excel):
     excel.run_tool("compare", range_y="C1:C12", range_x="A1:B12", value_max_terms="1")
     assert "Only subsets of at most 1 term count." in str(excel.cells("A1:A12", excel.book.sheets_[1]))
+
+
+def test_the_table_dialog_takes_model_texts_or_several_responses(excel):
+    excel.put([["Price ~ Color"], ["Price ~ Color + Quality"]], "F1")
+    excel.run_tool("table", range_y="F1:F2", range_x="A1:C12")
+    excel.run_tool("table", range_y="Sheet1!B1:C12", range_x="Sheet1!A1:A12")
+    sheets = {str(excel.cells("A1:C1", sheet)): sheet for sheet in excel.book.sheets_}
+    assert excel.messages == [] and "[['Term', 'Quality', 'Price']]" in sheets
+    assert excel.cells("C4", sheets["[['Term', 'Model 1', 'Model 2']]"]) == [[approx(COLOR)]]
