@@ -119,8 +119,9 @@ class LinearModel(Model):
         if smaller.parameters >= self.parameters or not is_nested(smaller.fit, self.fit):
             return None
         test = partial_f(smaller.fit, self.fit)
-        f = self._inference.f_statistic(beyond(smaller.fit, self.fit)) if self.is_robust else test.f_statistic
-        f = np.nan if self.is_exact else f
+        f = np.nan if self.is_exact else test.f_statistic
+        if self.is_robust and not self.is_exact:
+            f = self._inference.f_statistic(beyond(smaller.fit, self.fit), self.fit.coordinates[:, -1])
         return hypotheses.WaldTest(test.df, f, f_upper_tail(f, test.df, self.df_tests), test.extra_ss)
 
     @property

@@ -34,10 +34,11 @@ class ModelColumn:
 
     @property
     def p_values(self) -> dict[str, float]:
-        """By term. NaN where the errors are only rounding."""
+        """By term. NaN where the error is only rounding, or is known to be far too small."""
         if not self.model or (isinstance(self.model, LinearModel) and self.model.is_exact):
             return dict.fromkeys(self.places, math.nan)
-        return dict(zip(self.places, self.model.p_values.tolist(), strict=True))
+        p_values = np.where(self.model.understated, np.nan, self.model.p_values)
+        return dict(zip(self.places, p_values.tolist(), strict=True))
 
 
 class ModelTable:
@@ -108,6 +109,9 @@ class ModelTable:
             is_robust = isinstance(tested[0], LinearModel) and tested[0].is_robust
             test = "a Wald test with those standard errors" if is_robust else "the partial F test"
             notes.append(f"Each change is from the model to its left, and F Change is {test}.")
+        if undefined := [c.label for c in self.columns if c.change and math.isnan(c.change.f_statistic)]:
+            cause = "the fit is exact, or those errors cannot test so many terms at once"
+            notes.append(f"F Change is undefined for {listed(undefined, 4)}: {cause}.")
         if others := [column.label for column, _ in self.fitted if column.extends and not column.change]:
             notes.append(
                 f"No change is shown for {listed(others)}: a model must hold all of the one to its left, and more."

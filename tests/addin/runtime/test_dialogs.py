@@ -355,4 +355,7 @@ def test_the_table_dialog_takes_model_texts_or_several_responses(excel):
     excel.run_tool("table", range_y="Sheet1!B1:C12", range_x="Sheet1!A1:A12")
     sheets = {str(excel.cells("A1:C1", sheet)): sheet for sheet in excel.book.sheets_}
     assert excel.messages == [] and "[['Term', 'Quality', 'Price']]" in sheets
-    assert excel.cells("C4", sheets["[['Term', 'Model 1', 'Model 2']]"]) == [[approx(COLOR)]]
+    assert excel.cells("C4:C6", sheets["[['Term', 'Model 1', 'Model 2']]"])[::2] == [
+        [approx(COLOR)],
+        [approx(QUALITY)],
+    ]

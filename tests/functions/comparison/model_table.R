@@ -16,13 +16,17 @@ run <- function(case) {
         classical = vcov(fit),
         NW2 = NeweyWest(fit, lag = 2, prewhite = FALSE),
         vcovHC(fit, type = case$se_type))
+      if (!is.null(case$cluster)) covariance <- vcovCL(fit, cluster = used[[case$cluster]], type = "HC1")
       s <- summary(fit)
       n <- nobs(fit)
       figures <- list(
         "Observations" = n, "R Square" = s$r.squared, "Adjusted R Square" = s$adj.r.squared,
         "BIC" = extractAIC(fit, k = log(n))[2], "Residual df" = fit$df.residual)
       if (k %in% case$nested) {
-        test <- if (is.null(case$se_type)) anova(before, fit) else waldtest(before, fit, vcov = covariance)
+        test <- if (is.null(c(case$se_type, case$cluster))) anova(before, fit) else waldtest(before, fit, vcov = covariance)
+        if (!is.null(case$cluster)) {
+          test[["Pr(>F)"]] <- pf(test$F, test$Df, length(unique(used[[case$cluster]])) - 1, lower.tail = FALSE)
+        }
         figures <- c(figures, list(
           "R Square Change" = s$r.squared - summary(before)$r.squared, "F Change" = test$F[2],
           "df Change" = test$Df[2], "P-value of Change" = test[["Pr(>F)"]][2]))

@@ -34,6 +34,7 @@ CASES = [
     {"data": "longley", "r": ["Employed ~ GNP", "Employed ~ GNP + Year"], "nested": [2], "se_type": "NW2"},
     {"data": "airquality", "r": ["Ozone ~ Wind", "Ozone ~ Wind + Solar.R", "Temp ~ Wind"], "nested": [2]},
     {"data": "airquality", "r": ["Ozone ~ Wind", "Solar.R ~ Wind"], "by": "Month", "se_type": "HC2"},
+    {"data": "airquality", "r": ["Ozone ~ Wind", "Ozone ~ Wind*Temp"], "nested": [2], "cluster": "Day"},
 ]
 
 
@@ -77,7 +78,7 @@ def data():
 @pytest.mark.parametrize("number", range(len(CASES)))
 def test_every_figure_matches_r(from_r, number):
     case, expected = CASES[number], from_r[number]
-    options = {name: case[name] for name in ("by", "se_type", "weights") if name in case}
+    options = {name: case[name] for name in ("by", "se_type", "weights", "cluster") if name in case}
     columns, notes = table(case["r"], pd.DataFrame(expected["data"]), **options)
     for (terms, figures), peer in zip(columns.values(), expected["columns"], strict=True):
         ours = {re.sub(r"[][]", "", name): pair for name, pair in terms.items()}
@@ -88,7 +89,7 @@ def test_every_figure_matches_r(from_r, number):
         assert ours == theirs
         shared = {name: value for name, value in figures.items() if name not in ("F", "Significance F")}
         assert shared == approx(peer["figures"], rel=1e-8, abs=1e-300)
-    assert ("Wald" in notes) == ("se_type" in case and "nested" in case)
+    assert ("Wald" in notes) == (bool({"se_type", "cluster"} & case.keys()) and "nested" in case)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -174,6 +175,13 @@ def test_r_squares_about_different_points_have_no_change(data):
     figures = table(["A ~ m - 1", "A ~ m + z"], data)[0]["Model 2"][1]
     f_statistic = smf.ols("A ~ m + z", data).fit().f_test("Intercept = 0, z = 0").fvalue
     assert "R Square Change" not in figures and figures["F Change"] == approx(f_statistic)
+
+
+def test_a_clusters_own_dummy_gets_no_stars(data):
+    data["A"] += 5 * (data.g == "south")
+    shown = str(evaluate("REGTABLE", "A ~ m + g", data, cluster="g"))
+    [line] = [line for line in shown.splitlines() if line.startswith("g[south]")]
+    assert "*" not in line and "only 3 clusters" in " ".join(shown.split())
 
 
 def test_an_exact_fit_has_no_stars(data):
