@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Annotated, Any
 
+import numpy as np
+
 from ...cells.grids import Range
 from ...cells.values import NA
 from ...design.side_by_side import plan_columns
@@ -93,6 +95,7 @@ def _statistics(column: ModelColumn) -> dict[str, Any]:
     return found
 
 
+@np.errstate(all="ignore")
 def _journal(result: ModelTable, table: Table) -> Journal:
     header, *cells = table.blocks[0].rows
     count = 2 * len(result.terms)

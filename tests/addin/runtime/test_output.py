@@ -110,6 +110,12 @@ def test_a_live_formula_holds_areas_a_tools_fixed_arguments_and_quoted_text(exce
     assert model[3].startswith('=REGSTATS("Price ~ . - Quality - `Size ""x""`')
 
 
+def test_a_live_table_of_models_keeps_its_groups(excel):
+    excel.put([["Shop"], *(["ab"[i % 2]] for i in range(11))], "D1")
+    excel.run_tool("table", range_y="Price ~ Color", range_x="A1:D12", value_by="Shop", value_live=True)
+    assert excel.extras.formulas[0][3] == """=REGTABLE("Price ~ Color",'Sheet1'!$A$1:$D$12,"by=Shop")"""
+
+
 def test_a_live_formula_in_a_new_workbook_names_the_datas_workbook(excel):
     excel.run_tool("correlation", value_live=True, value_to_book=True)
     assert excel.extras.formulas[0][3] == "=RF_CORREL('[Book1]Sheet1'!$A$1:$C$12)"

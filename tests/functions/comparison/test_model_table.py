@@ -31,7 +31,12 @@ CASES = [
         "weights": "qsec",
     },
     {"data": "mtcars", "r": ["mpg ~ wt", "mpg ~ wt + hp"], "nested": [2], "by": "cyl"},
-    {"data": "longley", "r": ["Employed ~ GNP", "Employed ~ GNP + Year"], "nested": [2], "se_type": "NW2"},
+    {
+        "data": "longley",
+        "r": ["Employed ~ GNP", "Employed ~ GNP + Unemployed"],
+        "nested": [2],
+        "se_type": "NW2",
+    },
     {"data": "airquality", "r": ["Ozone ~ Wind", "Ozone ~ Wind + Solar.R", "Temp ~ Wind"], "nested": [2]},
     {"data": "airquality", "r": ["Ozone ~ Wind", "Solar.R ~ Wind"], "by": "Month", "se_type": "HC2"},
     {"data": "airquality", "r": ["Ozone ~ Wind", "Ozone ~ Wind*Temp"], "nested": [2], "cluster": "Day"},
