@@ -140,12 +140,12 @@ def _each_other_column(left: str, right: str, source: Source, notes: list[str]) 
     sides = (_DOT.sub(quoted(_EACH), left), right)
     named = {v.column for side in sides for term in parse_terms(side, [*names, _EACH])[0] for v in term}
     others = {j: columns[j] for j in source.all_offered if names[j] and j not in named}
-    usable, skipped = default_predictors(others)
-    unfit = [j for j in usable if columns[j].levels or _is_calendar(columns[j])]
-    notes += skipped + [f"Not taken as a response: {listed([names[j] for j in unfit])}."] * bool(unfit)
-    if usable == unfit:
+    usable = [j for j in default_predictors(others)[0] if not (columns[j].levels or _is_calendar(columns[j]))]
+    if not usable:
         raise RegfuncsError("The . before the ~ stands for no column. Select the responses with the table.")
-    return [quoted(names[j]).join(_DOT.split(left)) for j in usable if j not in unfit]
+    if skipped := [names[j] for j in others if j not in usable]:
+        notes.append(f"Not taken as responses, being words, dates, row numbers or empty: {listed(skipped)}.")
+    return [quoted(names[j]).join(_DOT.split(left)) for j in usable]
 
 
 def _is_calendar(column: Column) -> bool:
