@@ -13,6 +13,7 @@ MODEL_TEXT = 32_767
 MODEL_NESTING = 20
 MODEL_EXPANSION = 100_000  # Factors handled while multiplying out * and : in model text.
 MODEL_POWER = 30
+OPERATIONS = 100  # In one expression.
 MODELS = 1_000
 SEARCH_TERMS = 40
 SEARCH_RESULTS = 10_000

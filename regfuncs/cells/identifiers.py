@@ -54,18 +54,18 @@ def numbers_the_rows(column: Column) -> bool:
     values = column.values[~np.isnan(column.values)]
     if column.levels is not None or len(values) < 3 or (values[:3] % 1).any():
         return False
-    if _ID.search(_words(column.name)):
+    if _ID.search(label_words(column.name)):
         return not (values % 1).any() and len(np.unique(values)) == len(values)
     return abs(step := values[1] - values[0]) == 1 and bool((np.diff(values) == step).all())
 
 
 def is_row_number(column: Column) -> bool:
     """Whether its label says so too. 1, 2, 3 under any other label may well be a sample."""
-    return bool(_NUMBERING.search(_words(column.name))) and numbers_the_rows(column)
+    return bool(_NUMBERING.search(label_words(column.name))) and numbers_the_rows(column)
 
 
 def is_time(column: Column) -> bool:
-    return column.is_dated or bool(_TIME.search(_words(column.name)))
+    return column.is_dated or bool(_TIME.search(label_words(column.name)))
 
 
 def code_column(columns: Sequence[Column]) -> Column | None:
@@ -73,8 +73,10 @@ def code_column(columns: Sequence[Column]) -> Column | None:
     ends = (*columns[:3], *columns[3:][-1:])
     if not (repeating := [one for one in ends if len(np.unique(one.values[:200])) <= _MOST_GROUPS]):
         return None
-    has_samples = any(_SAMPLE.match(_words(one.name)) for one in columns)  # As Treatment beside Control is.
-    scores = [one for one in columns if has_samples or not _GROUP.fullmatch(_words(one.name))] or columns
+    has_samples = any(
+        _SAMPLE.match(label_words(one.name)) for one in columns
+    )  # As Treatment beside Control is.
+    scores = [one for one in columns if has_samples or not _GROUP.fullmatch(label_words(one.name))] or columns
     for column in repeating:
         others = [one for one in scores if one is not column]
         if others and all(_are_codes(column, one, is_named=len(others) == len(scores)) for one in others):
@@ -112,6 +114,6 @@ def _why_no_predictor(column: Column) -> str:
     )
 
 
-def _words(label: str) -> str:
+def label_words(label: str) -> str:
     """`CustomerID` and `customer_id` are both `customer id`."""
     return name_key(re.sub(r"(?<=[a-z])(?=[A-Z])|[_.]", " ", label))

@@ -1,25 +1,26 @@
 """A model's data, ready to fit, with what is needed to name its parts and to code new rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
-from ..cells.categories import as_written
 from ..cells.columns import Column, Frame
 from ..cells.grids import Range
 from ..cells.missing import MissingCodes
-from ..cells.names import listed, name_key
-from ..cells.ranges import read_like
 from ..errors import RegfuncsError, counted, quote
 from ..stats.solver.data import Data
+from .derived import Derivation, lags_in, model_timeline, needs_time
 from .encoding import Coding, plan_coding
+from .expressions.tree import Name, names_in, substituted
 from .naming import ModelNames
+from .new_rows import after_the_last, matching_columns, timed_columns
 from .new_weights import new_row_weights, weights_label
 from .rows import Rows, choose_rows
-from .terms import ModelSpec
-from .transforms import Centres, transform
+from .terms import ModelSpec, Variable
+from .timeline import Timeline
+from .transforms import Centres, Transformed, as_categories, settled, transform
 
 INTERCEPT = "Intercept"
 
@@ -41,6 +42,7 @@ class Design:
     centres: Centres
     missing: MissingCodes
     notes: tuple[str, ...]
+    find_timeline: Callable[[], Timeline]  # Time may be in doubt, which matters only to what needs it.
     weights_label: str = ""  # Under which new rows may bring their weights.
     cluster: Column | None = None  # An id for each row of the input.
 
@@ -58,6 +60,25 @@ class Design:
     def names(self) -> list[str]:
         """A name for each parameter."""
         return [INTERCEPT] * self.data.intercept + self.coding.names
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.find_timeline()
+
+    @property
+    def inputs(self) -> dict[int, set[int]]:
+        """The table's columns that the terms read, each with how many periods back. 0 is the same row."""
+        found: dict[int, set[int]] = {}
+        for variable in self.spec.variables:
+            for column, back in lags_in(variable.source):
+                found.setdefault(column, set()).add(back)
+        return found
+
+    @property
+    def response_column(self) -> int | None:
+        """The column of the table from which the response is made, if there is just one."""
+        columns = names_in(self.spec.response.source)
+        return columns[0] if len(columns) == 1 else None
 
     @property
     def used(self) -> np.ndarray:
@@ -109,69 +130,79 @@ class Design:
 
         Their weights are `weights`, or else their column under the label of the fitted weights.
         """
-        frame, columns = self._matching_columns(source)
+        if needs_time(*self.spec.variables):
+            frame, columns = timed_columns(source, self.spec, self.timeline, self.centres, self.missing)
+        else:
+            frame, columns = matching_columns(source, self.spec, self.rows.frame, self.missing)
         if not frame.height:
             raise RegfuncsError("new_x is empty. Select the rows to predict for.")
-        variables, categorical, used = {}, self.coding.categorical, np.ones(frame.height, bool)
+        derivation, variables = Derivation(columns, frame.height, None, self.centres), {}
         for variable in self.spec.variables:
-            column = columns[variable.column]
-            if variable in categorical:
-                column = as_written(column, self.rows.variables[variable].column.levels or ())
-            elif column.levels:
-                raise RegfuncsError(
-                    f"new_x has {quote(column.levels[0])} for {quote(variable.name)}, which needs a number."
-                )
+            column = columns.get(variable.column) or derivation.of(variable)
+            if variable not in self.coding.categorical:
+                if column.levels:
+                    raise RegfuncsError(
+                        f"new_x has {quote(column.levels[0])} for {quote(variable.name)}, which needs a number."
+                    )
+            else:
+                column = as_categories(column, self.rows.variables[variable].column.levels or ())
             column.check()
             variables[variable] = transform(replace(variable, as_categories=False), column, self.centres)
-            used &= ~np.isnan(variables[variable].values)
-        x, x_low = self.coding.encode(Rows(variables, used, frame))
+        data, used = self._coded(variables, frame, frame.height)
         notes = frame.notes
-        if gaps := frame.height - len(x):
+        if gaps := frame.height - data.rows:
             notes += (f"No prediction was made for {counted(gaps, 'row')} of new_x with a missing value.",)
-        data = Data(np.zeros(len(x)), x, self.data.intercept, x_low=x_low)
         if weights is None and self.data.weights is None:
             return NewRows(data, used, notes)
         values, note = new_row_weights(weights, self.weights_label, frame, used)
         return NewRows(data, used, (*notes, note), values)
 
-    def _matching_columns(self, source: Range) -> tuple[Frame, dict[int, Column]]:
-        """New rows, and their column for each of the model's."""
-        needed, fitted = self.spec.columns, self.rows.frame
-        table = sorted({*self.spec.offered, *needed})
-        known = [fitted.columns[j] for j in needed]
-        # A single row as wide as the table is one of its rows, and not several values of a lone predictor.
-        like_the_table = source.width == len(table) > 1
-        by_rows = fitted.by_rows or (False if like_the_table else None)
-        frame = read_like(source, "new_x", known, self.missing, by_rows=by_rows)
-        width, names = len(frame.columns), frame.names("")
-        # The label of a lone column cannot put it in the wrong place.
-        if frame.labelled and all(column.name for column in known) and not width == len(table) == 1:
-            keys = list(map(name_key, names))
-            if absent := [column.name for column in known if name_key(column.name) not in keys]:
-                raise RegfuncsError(
-                    f"new_x has no column labelled {quote(absent[0])}. Use the model's labels, or none.",
-                    "#REF!",
-                )
-            places = [names.index(c.name) if c.name in names else keys.index(name_key(c.name)) for c in known]
-        elif width == len(known) or not known:
-            # Unlabelled columns could follow the table's order or the model text's, so the two must agree.
-            if list(dict.fromkeys(variable.column for variable in self.spec.variables)) != needed:
-                raise RegfuncsError(
-                    "new_x has no labels, and the model text lists the predictors in another order than the table, "
-                    "so its columns are ambiguous. Include a row of labels in new_x.",
-                    "#REF!",
-                )
-            places = list(range(len(known)))
-        elif width == len(table):
-            places = [table.index(j) for j in needed]
-        else:
-            names = [column.name for column in known if column.name]
+    def rows_at(self, rows: np.ndarray, y: np.ndarray | None = None) -> NewRows:
+        """Code rows of the table, fitted or not. Those past its end are the periods after the last.
+
+        `y` stands for the response's column, in its own units, so that forecasts can feed its lags.
+        """
+        derivation, variables, table = self._derivation(rows, y), {}, self.rows.frame
+        for variable in self.spec.variables:
+            found = transform(variable, derivation.of(variable), self.centres)
+            found.column.check(np.isin(np.arange(derivation.height), rows))
+            column, low = replace(found.column, values=found.column.values[rows]), found.low
+            variables[variable] = Transformed(column, found.values[rows], low[rows] if low.ndim else low)
+        last = table.height - 1
+        numbers = [table.row_number(min(row, last)) + max(row - last, 0) for row in rows.tolist()]
+        return NewRows(*self._coded(variables, Frame((), row_numbers=np.array(numbers)), len(rows)), ())
+
+    def own_values(self, rows: np.ndarray, values: np.ndarray, y: np.ndarray | None = None) -> np.ndarray:
+        """The values of the response's column at which the response has `values` in these rows."""
+        response, derivation = self.spec.response, self._derivation(rows, y)
+        if self.response_column is None:
             raise RegfuncsError(
-                f"new_x has {counted(width, 'column')} but the model needs {len(known):,}"
-                f"{': ' + listed(names, 4) if names else ''}. Select one for each predictor.",
-                "#REF!",
+                f"{quote(response.name)} is made from several columns. Add it to the data as a column."
             )
-        return frame, {j: frame.columns[place] for j, place in zip(needed, places, strict=True)}
+        own = Name(response.column)
+        formula = settled(response.formula or own, lambda _: values, self.centres)
+        whole = derivation.settled(substituted(formula, {own: response.source}), response.name)
+        return derivation.undo(whole, np.asarray(values, float), rows, response.name)
+
+    def _derivation(self, rows: np.ndarray, y: np.ndarray | None) -> Derivation:
+        count = max(int(rows.max(initial=0)) + 1 - len(self.used), 0)
+        columns, timeline = dict(enumerate(self.rows.frame.columns)), None
+        if count or needs_time(self.spec.response, *self.spec.variables):
+            timeline, columns = after_the_last(self.timeline, count)
+        height = len(self.used) + count
+        if y is not None and (j := self.response_column) is not None:
+            columns[j] = replace(columns[j], values=np.append(y, np.full(count, np.nan))[:height])
+        return Derivation(columns, height, timeline, self.centres)
+
+    def _coded(
+        self, variables: Mapping[Variable, Transformed], frame: Frame, height: int
+    ) -> tuple[Data, np.ndarray]:
+        """The complete rows, and which they are."""
+        used = np.ones(height, bool)
+        for found in variables.values():
+            used &= ~np.isnan(found.values)
+        x, x_low = self.coding.encode(Rows(variables, used, frame))
+        return Data(np.zeros(len(x)), x, self.data.intercept, x_low=x_low), used
 
 
 def build_designs(
@@ -181,6 +212,7 @@ def build_designs(
     matrices: Mapping[tuple[int, ...], np.ndarray | None],
     missing: MissingCodes,
     within: np.ndarray | None = None,
+    time_column: str | None = None,
 ) -> list[Design]:
     """Transform whole columns, choose the rows that all the models can use, and code each model's terms.
 
@@ -189,23 +221,34 @@ def build_designs(
     """
     response, weights = specs[0].response, companions.get("weights")
     cluster = companions.get("cluster")
-    if words := table.columns[response.column].levels:
-        table.columns[response.column].check()
+    needed = list(dict.fromkeys([response, *(variable for spec in specs for variable in spec.variables)]))
+    timeline_of = cache(partial(model_timeline, table, needed, time_column))
+    timeline = timeline_of() if needs_time(*needed) else None
+    centres: Centres = {}
+    derivation = Derivation(dict(enumerate(table.columns)), table.height, timeline, centres)
+    sources = {v: derivation.of(v) for v in needed}
+    if words := sources[response].levels:
+        sources[response].check()
         raise RegfuncsError(
             f"The response {quote(response.name)} holds words or codes such as {quote(words[0])}, but regression "
             "needs numbers. Choose a column of numbers."
         )
-    needed = dict.fromkeys([response, *(variable for spec in specs for variable in spec.variables)])
-    centres: Centres = {}
-    variables = {v: transform(v, table.columns[v.column], centres) for v in needed}
-    used, row_notes = choose_rows(variables, table, weights, companions.get("include"), within, cluster)
+    variables = {v: transform(v, sources[v], centres) for v in needed}
+    lacks_a_lag = derivation.lacks_a_lag(needed)
+    used, row_notes = choose_rows(
+        variables, table, weights, companions.get("include"), within, cluster, lacks_a_lag
+    )
     if centres and not used.all():  # A variable is centred on the rows that are fitted.
-        centres = {}
-        variables = {v: transform(v, table.columns[v.column], centres, used) for v in needed}
-    rows = Rows(variables, used, table, tuple(row_notes))
+        centres.clear()
+        sources = {v: replace(derivation, used=used).of(v) for v in needed}
+        variables = {v: transform(v, sources[v], centres, used) for v in needed}
+    rows = Rows(variables, used, table, tuple(row_notes), {v.column: sources[v] for v in needed if v.derived})
     y = rows.numbers(response).high
     columns = [*(found.column for found in variables.values()), *companions.values()]
-    notes = (*table.notes, *(note for column in columns for note in column.notes), *row_notes)
+    notes = (*table.notes, *(note for column in columns for note in column.notes))
+    if timeline:
+        notes += (timeline.note, *(timeline.lag_notes if lacks_a_lag is not None else ()))
+    notes += tuple(row_notes)
 
     def design(spec: ModelSpec) -> Design:
         coding = plan_coding(spec, rows)
@@ -220,7 +263,16 @@ def build_designs(
         )
         own_notes = (*notes, *spec.notes, *coding.notes(baselines=False))
         return Design(
-            spec, coding, data, rows, centres, missing, own_notes, weights_label(weights, table), cluster
+            spec,
+            coding,
+            data,
+            rows,
+            centres,
+            missing,
+            own_notes,
+            timeline_of,
+            weights_label(weights, table),
+            cluster,
         )
 
     return list(map(design, specs))

@@ -13,8 +13,9 @@ from ..cells.categories import find_level
 from ..cells.names import listed, name_key
 from ..errors import RegfuncsError, quote
 from ..stats.double_double import Pair, multiply
+from .expressions.evaluation import is_whole_power
 from .rows import Rows
-from .terms import ModelSpec, Variable, is_whole_power, term_name
+from .terms import ModelSpec, Variable, term_name
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Coding:
     def is_plain(self) -> bool:
         """Whether each term is a numeric column as it stands."""
         return all(
-            len(term.factors) == 1 and term.factors[0].levels is None and not term.factors[0].variable.steps
+            len(term.factors) == 1 and term.factors[0].levels is None and term.factors[0].variable.is_plain
             for term in self.terms
         )
 

@@ -34,7 +34,7 @@ class Source:
 
     @property
     def column(self) -> Column:
-        return self.design.rows.frame.columns[self.variable.column]
+        return self.design.rows.column(self.variable.column)
 
     @property
     def name(self) -> str:

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from ..cells.names import name_key
 from ..errors import RegfuncsError
-from .parser import could_mislead, parse_terms, quoted
+from .expressions.parser import unlike_a_label
+from .expressions.tree import quoted
+from .parser import could_mislead, parse_terms
 from .terms import NO_TERMS, Term, Variable
+from .variables import term_text
 
 
 class ModelNames:
@@ -29,10 +32,13 @@ class ModelNames:
         return next((text for text in (usual, *others) if self._read(text) == (exact, intercept)), usual)
 
     def _has_stray_label(self, text: str, terms: Sequence[Term]) -> bool:
-        """Whether a label stands in the text more often than it is meant. This spares most names a parse."""
+        """Whether a label may stand in the text more often than it is meant. This spares most names a parse."""
         if not self.misleading:
             return False
-        key, meant = name_key(text), [name_key(self.labels[v.column]) for term in terms for v in term]
+        variables = [variable for term in terms for variable in term]
+        if any(variable.typed for variable in variables):
+            return True
+        key, meant = name_key(text), [name_key(self.labels[v.column]) for v in variables]
         return any(key.count(label) > meant.count(label) for label in self.misleading)
 
     def _read(self, text: str) -> tuple[str, bool] | None:
@@ -45,8 +51,13 @@ class ModelNames:
 
 
 def variable_text(variable: Variable, labels: Sequence[str], *, in_quotes: bool = False) -> str:
-    label = labels[variable.column] or variable.name
-    return variable.before + (quoted(label) if in_quotes else label) + variable.after
+    if variable.typed is None:
+        label = labels[variable.column] or variable.name
+        return quoted(label) if in_quotes else label
+    if not in_quotes:
+        return term_text(variable.typed, labels.__getitem__)
+    keys = set(map(name_key, labels))
+    return term_text(variable.typed, lambda j: quoted(labels[j]), lambda number: unlike_a_label(number, keys))
 
 
 def _text(terms: Sequence[Term], labels: Sequence[str], *, in_quotes: bool = False) -> str:

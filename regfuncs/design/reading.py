@@ -19,6 +19,7 @@ from ..cells.values import is_blank, spelled
 from ..errors import RegfuncsError, counted, quote
 from .clusters import as_ids, require_one_label
 from .design import Design, build_designs
+from .expressions.tree import Node
 from .parser import parse_model, suits
 from .terms import ModelSpec, Variable
 
@@ -34,6 +35,7 @@ class Source:
     matrices: dict[tuple[int, ...], np.ndarray | None]
     const: bool
     missing: MissingCodes
+    time_column: str | None
 
     def designs(self) -> list[Design]:
         """One for each model, all on the rows that are complete for all of them."""
@@ -59,7 +61,9 @@ class Source:
         return _selected_models(self.table, response, offered, self.const)
 
     def build(self, specs: Sequence[ModelSpec], within: np.ndarray | None = None) -> list[Design]:
-        return build_designs(specs, self.table, self.companions, self.matrices, self.missing, within)
+        return build_designs(
+            specs, self.table, self.companions, self.matrices, self.missing, within, self.time_column
+        )
 
 
 def read_source(
@@ -70,6 +74,7 @@ def read_source(
     labels: bool | None = None,
     missing: MissingCodes = UNDECLARED,
     totals: bool = True,
+    time_column: str | None = None,
 ) -> Source:
     """`ranges` is y followed by each x, or else model texts and the table that they refer to.
 
@@ -118,7 +123,7 @@ def read_source(
         positions = tuple(range(start, start := start + len(frames[name].columns)))
         offered[name] = tuple(j for j in positions if table.columns[j].name not in named.values())
         matrices[positions] = frames[name].matrix
-    return Source(table, typed, offered, found, matrices, const, missing)
+    return Source(table, typed, offered, found, matrices, const, missing, time_column)
 
 
 def model_texts(source: Range) -> list[str]:
@@ -216,11 +221,14 @@ def typed_models(
         if first.setdefault(column.name, column) is not column and _is_same(first[column.name], column):
             names[j] = ""
 
-    def other_columns(response: int, named: Collection[int]) -> tuple[list[int], list[str]]:
+    def other_columns(response: Collection[int], named: Collection[int]) -> tuple[list[int], list[str]]:
         unlabelled = [j + 1 for j in offered if not table.columns[j].name and table.columns[j].filled.any()]
         usable, notes = default_predictors(
-            {j: table.columns[j] for j in offered if names[j] and j != response}, named
+            {j: table.columns[j] for j in offered if names[j] and j not in response}, named
         )
         return usable, notes + [f"Skipped column {number}: it has no label." for number in unlabelled[:3]]
 
-    return [replace(parse_model(text, names, other_columns, const), offered=offered) for text in texts]
+    derived: dict[Node, int] = {}
+    return [
+        replace(parse_model(text, names, other_columns, const, derived), offered=offered) for text in texts
+    ]

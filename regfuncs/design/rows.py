@@ -1,7 +1,7 @@
 """Which rows a model uses: those that pass the filter, have weight and are complete."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -21,6 +21,11 @@ class Rows:
     used: np.ndarray
     frame: Frame
     notes: tuple[str, ...] = ()  # Why the others are not.
+    derived: Mapping[int, Column] = field(default_factory=dict)
+
+    def column(self, position: int) -> Column:
+        """One of the table's, or one derived from them."""
+        return self.derived.get(position) or self.frame.columns[position]
 
     def take(self, values: np.ndarray) -> np.ndarray:
         return values if not values.ndim or self.used.all() else values[self.used]
@@ -28,8 +33,8 @@ class Rows:
     def numbers(self, variable: Variable) -> Pair:
         found = self.variables[variable]
         values = self.take(found.values)
-        if variable.steps:
-            self.require_finite(values, variable.name, found.column)
+        if not variable.is_plain:
+            self.require_finite(values, variable.name, None if variable.derived else found.column)
         return Pair(values, self.take(found.low))
 
     def require_finite(self, values: np.ndarray, name: str, column: Column | None = None) -> None:
@@ -53,6 +58,7 @@ def choose_rows(
     include: Column | None,
     within: np.ndarray | None,
     cluster: Column | None,
+    lacks_a_lag: np.ndarray | None,
 ) -> tuple[np.ndarray, list[str]]:
     """The rows to use, and notes. A cell that cannot be read is refused only in a row that the user wants."""
     wanted, notes = np.ones(frame.height, bool) if within is None else within.copy(), []
@@ -76,7 +82,9 @@ def choose_rows(
         leave_out(weights.values == 0, "for having a weight of zero")
     for found in variables.values():
         found.column.check(wanted)
-    if not frame.complete:
+    if lacks_a_lag is not None:
+        leave_out(lacks_a_lag, "because the earlier period that a lag needs is not in the data")
+    if not frame.complete or any(variable.derived for variable in variables):
         before, gaps = (
             wanted.copy(),
             {variable: np.isnan(found.values) for variable, found in variables.items()},

@@ -23,6 +23,11 @@ def find_source(grid: ReferenceGrid, typed: str) -> int:
     for label in (typed, typed.strip().strip("`")):
         if name_key(label) in map(name_key, names):
             return columns[find_column(names, label)]
+    # lag(y,12) is lag(y, 12), and a/b is I(a/b).
+    squeezed, key = ["".join(name_key(name).split()) for name in names], "".join(name_key(typed).split())
+    for column, name in zip(columns, squeezed, strict=True):
+        if grid.sources[column].variable.derived and name in (key, f"i({key})"):
+            return column
     if typed in (places := [str(place + 1) for place in range(len(columns))]):
         return columns[places.index(typed)]
     known = f"Use one of: {listed(names, 4)}." if names else "Add it to the model."

@@ -2,23 +2,44 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
+
+from .expressions.tree import Name, Node
 
 NO_TERMS = {True: "Intercept only", False: "No predictors"}  # By whether there is an intercept.
 
 
+class Derived(NamedTuple):
+    name: str
+    node: Node
+    units: tuple[int, ...]  # The columns within which its lags are taken, if they were named.
+
+
 @dataclass(frozen=True)
 class Variable:
-    """A column, after `steps` such as ("add", 1.0) then ("log", 0.0)."""
+    """A column, after `steps` such as ("add", 1.0) then ("log", 0.0).
+
+    What is not a function of one cell, such as lag(x) or a/b, is a derived column, numbered after the table's.
+    """
 
     column: int
     name: str = field(compare=False)
     steps: tuple[tuple[str, float], ...] = ()
     as_categories: bool = False
     baseline: str | None = None
-    # What stands either side of the column's label in model text.
-    before: str = field(default="", compare=False)
-    after: str = field(default="", compare=False)
+    typed: Node | None = field(default=None, compare=False)  # Its model text, unless that is just a label.
+    formula: Node | None = field(default=None, compare=False)  # Its steps, as arithmetic on `column`.
+    derived: Derived | None = field(default=None, compare=False)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a column of the table as it stands."""
+        return not self.steps and not self.derived
+
+    @property
+    def source(self) -> Node:
+        """Its column, in terms of the table's."""
+        return self.derived.node if self.derived else Name(self.column)
 
     @property
     def is_linear(self) -> bool:
@@ -51,7 +72,3 @@ class ModelSpec:
 
 def term_name(term: Sequence[Variable]) -> str:
     return ":".join(variable.name for variable in term)
-
-
-def is_whole_power(amount: float) -> bool:
-    return amount > 0 and amount.is_integer()

@@ -1,8 +1,7 @@
 """A variable's values, from a whole column. Rows are chosen afterwards."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import reduce
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,25 +9,14 @@ import numpy as np
 from ..cells.categories import as_written
 from ..cells.columns import Column
 from ..errors import RegfuncsError, quote
-from ..stats.double_double import Pair, multiply, two_sum
-from .terms import Variable, is_whole_power
+from ..stats.double_double import Pair
+from .expressions import evaluation
+from .expressions.evaluation import EXACT, Lookup, evaluate
+from .expressions.tree import Call, Node, call
+from .terms import Variable
 
-_FUNCTIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "log": np.log,
-    "log10": np.log10,
-    "sqrt": np.sqrt,
-    "exp": np.exp,
-}
-_DERIVATIVES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "log": np.reciprocal,
-    "log10": lambda x: 1 / (x * np.log(10)),
-    "sqrt": lambda x: 0.5 / np.sqrt(x),
-    "exp": np.exp,
-}
-_EXACT = np.zeros(())
-
-# What was learnt from the fitted rows, and must hold for new ones: each mean, by its column and earlier steps.
-Centres: TypeAlias = dict[tuple[object, ...], float]
+# What was learnt from the fitted rows, and must hold for new ones: the mean and SD of what is centred or scaled.
+Centres: TypeAlias = dict[Node, tuple[float, float]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +25,7 @@ class Transformed:
 
     column: Column
     values: np.ndarray
-    low: np.ndarray = field(default_factory=lambda: _EXACT)  # What rounding took from sums and whole powers.
+    low: np.ndarray = field(default_factory=lambda: EXACT)  # What rounding took from sums and whole powers.
 
 
 class Logarithm(NamedTuple):
@@ -61,43 +49,48 @@ def transform(
 ) -> Transformed:
     """A mean that `centres` lacks is taken over the rows `used`, or else over all, and is added to it."""
     if variable.as_categories:
-        column = as_written(column)
-    if not variable.steps:
+        column = as_categories(column)
+    if variable.formula is None:
         return Transformed(column, column.values)
+    require_numbers(column, variable.name)
+    formula = settled(variable.formula, lambda _: column.values, centres, used)
+    return Transformed(column, *evaluate(formula, lambda _: column.values))
+
+
+def as_categories(column: Column, known: Collection[str] = ()) -> Column:
+    """Derived categories have no cells to read again."""
+    return column if column.levels is not None and not len(column.cells) else as_written(column, known)
+
+
+def require_numbers(column: Column, name: str) -> None:
     if column.levels is not None:
-        raise RegfuncsError(f"{quote(variable.name)} needs numbers, but the column holds words.")
-    value, gaps = Pair(column.values, _EXACT), np.isnan(column.values)
-    undefined = np.zeros_like(gaps)
-    for place, (step, amount) in enumerate(variable.steps):
-        if step == "center":
-            rows = np.isfinite(value.high) if used is None else used
-            mean = value.high[rows].mean() if rows.any() else 0.0
-            step, amount = "add", -centres.setdefault((variable.column, *variable.steps[:place]), mean)
-        value = _stepped(value, step, amount)
-        undefined |= ~np.isfinite(value.high) & ~gaps
-    return Transformed(column, np.where(undefined, np.inf, value.high), value.low)
+        raise RegfuncsError(f"{quote(name)} needs numbers, but the column holds words.")
+
+
+def settled(node: Node, lookup: Lookup, centres: Centres, used: np.ndarray | None = None) -> Node:
+    """With center( ) and scale( ) as plain arithmetic."""
+    if not isinstance(node, Call):
+        return node
+    arguments = tuple(settled(argument, lookup, centres, used) for argument in node.arguments)
+    if node.function not in ("center", "scale"):
+        return replace(node, arguments=arguments)
+    if node not in centres:
+        values = np.atleast_1d(evaluate(arguments[0], lookup).high)
+        values = values[np.isfinite(values) & (True if used is None or len(values) == 1 else used)]
+        centres[node] = (
+            values.mean() if len(values) else 0.0,
+            values.std(ddof=1) if values[1:].size else 0.0,
+        )
+    mean, spread = centres[node]
+    centred = call("-", arguments[0], mean)
+    return centred if node.function == "center" else call("/", centred, spread)
 
 
 def derivative(variable: Variable, values: np.ndarray, centres: Centres) -> Pair:
     """How fast a variable changes with its column, at these values of the column. NaN where it is undefined."""
-    value, rate = Pair(values, _EXACT), Pair(np.ones_like(values), np.zeros_like(values))
-    for place, (step, amount) in enumerate(variable.steps):
-        if step == "center":
-            step, amount = "add", -centres[(variable.column, *variable.steps[:place])]
-        if step == "power":
-            rate = multiply(multiply(rate, Pair(np.array(amount), _EXACT)), _stepped(value, step, amount - 1))
-        elif step != "add":
-            rate = multiply(rate, Pair(_DERIVATIVES[step](value.high), _EXACT))
-        value = _stepped(value, step, amount)
-        rate.high[~np.isfinite(value.high)] = np.nan
-    return rate
-
-
-def _stepped(value: Pair, step: str, amount: float) -> Pair:
-    """Sums and whole powers are formed in double-double, so as not to round first."""
-    if step == "add":
-        high, error = two_sum(value.high, amount)
-        return two_sum(high, error + value.low)
-    if step == "power" and is_whole_power(amount):
-        return reduce(multiply, [value] * int(amount))
-    return Pair(value.high**amount if step == "power" else _FUNCTIONS[step](value.high), _EXACT)
+    if variable.formula is None:
+        return Pair(np.ones_like(values), np.zeros_like(values))
+    formula = settled(variable.formula, lambda _: values, centres)
+    high, low = evaluate(evaluation.derivative(formula, variable.column), lambda _: values)
+    is_defined = np.isfinite(evaluate(formula, lambda _: values).high) & np.isfinite(high)
+    return Pair(np.where(is_defined, high, np.nan), low + np.zeros_like(values))

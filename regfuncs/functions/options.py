@@ -109,6 +109,12 @@ Include = Annotated[
     "TRUE for each row to use and FALSE for the rest, as a range or a column's label.",
     OR_LABEL,
 ]
+TimeColumn = Annotated[
+    str | None,
+    "Time column",
+    "For lag, diff and trend: the label of the dates or periods, or none for the order of the rows. Found if omitted.",
+    BY_NAME,
+]
 StandardErrors = Annotated[
     ErrorType | None,
     "Standard errors",
@@ -140,6 +146,7 @@ class FitOptions(ReadOptions):
     const: Intercept = True
     weights: Weights = None
     include: Include = None
+    time_column: TimeColumn = None
 
     @property
     def companions(self) -> dict[str, Range | None]:
@@ -151,7 +158,13 @@ class FitOptions(ReadOptions):
 
     def source(self, ranges: Mapping[str, Range | None], *, totals: bool = True) -> Source:
         return read_source(
-            ranges, self.companions, const=self.const, labels=self.labels, missing=self.missing, totals=totals
+            ranges,
+            self.companions,
+            const=self.const,
+            labels=self.labels,
+            missing=self.missing,
+            totals=totals,
+            time_column=self.time_column,
         )
 
     def design(self, y: Range, x: Range, *, totals: bool = True) -> Design:

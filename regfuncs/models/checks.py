@@ -71,7 +71,7 @@ def _is_binary(values: np.ndarray) -> bool:
 def _faults(model: LinearModel) -> dict[str, str]:
     """What to say of each assumption if it fails, without advising what is already done."""
     design = model.design
-    transform = "transform y another way" if design.spec.response.steps else "transform y"
+    transform = "transform y" if design.spec.response.is_plain else "transform y another way"
     related = (
         "The Newey-West errors in use allow for that, if the rows are in time order"
         if model.lags is not None

@@ -8,7 +8,8 @@ import numpy as np
 
 from ..design.design import Design
 from ..design.encoding import CodedTerm, Coding, Factor
-from ..design.terms import Variable, is_whole_power
+from ..design.expressions.evaluation import is_whole_power
+from ..design.terms import Variable
 from ..stats.linear.assumptions import generalized_vif
 from ..stats.linear.fit import Fit
 from ..stats.solver.data import Data

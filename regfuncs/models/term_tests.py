@@ -12,7 +12,8 @@ from ..design.contrasts import (
     variables_of,
 )
 from ..design.encoding import CodedTerm
-from ..design.terms import Variable, is_whole_power
+from ..design.expressions.evaluation import is_whole_power
+from ..design.terms import Variable
 from ..errors import RegfuncsError, quote
 from ..stats.linear.hypotheses import WaldTest
 from .model import Model
@@ -109,7 +110,7 @@ def _held_at_zero(terms: Sequence[CodedTerm], term: CodedTerm, kind: int) -> lis
             (base, power), (their_base, their_power) = map(as_power, [*(own - variables_of(other)), *theirs])
             held += [base] if base == their_base and power < their_power else []
     bases = dict.fromkeys(as_power(variable)[0] for variable in held)
-    return [base.name for base in bases if not base.steps or base.steps[-1][0] != "center"]
+    return [base.name for base in bases if not base.steps or base.steps[-1][0] not in ("center", "scale")]
 
 
 def as_power(variable: Variable) -> tuple[Variable, float]:

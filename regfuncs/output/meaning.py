@@ -6,6 +6,7 @@ import numpy as np
 
 from ..design.grid import Source
 from ..design.transforms import logarithm_of
+from ..design.variables import TREND
 from ..models.associations import Association
 from .wording import and_list, estimate
 
@@ -63,11 +64,18 @@ def _step(association: Association, source: Source) -> tuple[str, float]:
             return f"each 1% rise in {logged.name}", math.log(1.01) / logged.log_of_base
         return f"each doubling of {logged.name}", math.log(2) / logged.log_of_base
     name = source.name if variable.is_linear else variable.name
-    if not variable.steps and (least, most) == (0, 1) and len(source.usual_values) == 2:
+    if (
+        not variable.steps
+        and variable.source != TREND
+        and (least, most) == (0, 1)
+        and len(source.usual_values) == 2
+    ):
         return f"having {name} at 1 rather than 0", 1.0
     # The power of ten that is about a tenth of the range, unless 1 will do.
     size = 1.0 if 1 <= most - least < 1000 else float(10 ** np.round(np.log10(most - least) - 1.2))
     shown = f"{size:,.0f}" if 1 <= size < 1e15 else f"{size:g}"
+    if variable.source == TREND and variable.is_linear:
+        return f"each {design.timeline.step} later", 1.0
     if source.column.is_dated and variable.is_linear:
         return f"each {'day' if size == 1 else shown + ' days'} later in {name}", size
     return f"each extra {shown} of {name}", size

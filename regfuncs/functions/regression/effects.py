@@ -67,7 +67,7 @@ def effects_table(model: Model, predictor: str, at: Range | str | None, confiden
             f"Estimates are of {quote(response.name)}. Unlogged, a mean is a geometric mean in the column's own "
             f"units, and a difference, or a slope kept up for 1 unit, is a ratio: 1.05 is 5% more."
         )
-    elif response.steps:
+    elif not response.is_plain:
         notes.append(f"Estimates are of {quote(response.name)}.")
     rows = [row for effect in found for row in _rows(effect, logged)]
     return Table("Effects").add([header, *rows]).add_notes([*model.notes, *notes])

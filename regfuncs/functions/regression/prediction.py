@@ -54,6 +54,8 @@ def prediction_table(
         header += [f"Lower {level} Prediction", f"Upper {level} Prediction"]
         columns += aligned(rows, (limit[known] for limit in limits), NA)
     columns += aligned(new.used, [result.extrapolated], NA)
-    scale = [f"The predictions are of {model.design.response}."] if model.design.spec.response.steps else []
+    scale = (
+        [] if model.design.spec.response.is_plain else [f"The predictions are of {model.design.response}."]
+    )
     table = Table("Predictions").add_columns([*header, "Extrapolation"], columns)
     return table.add_notes([*model.notes, *new.notes, *scale])
