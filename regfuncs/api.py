@@ -122,6 +122,7 @@ def fit(
     se_type: str | None = None,
     missing: Any = None,
     cluster: Any = None,
+    time_column: str | None = None,
 ) -> Regression:
     """Fit `y` on the columns of `X`, or model text on the table `X`, by least squares.
 
@@ -135,6 +136,7 @@ def fit(
         "se_type": se_type,
         "missing": missing,
         "cluster": cluster,
+        "time_column": time_column,
     }
     options = read_options(ErrorOptions, given | {"const": bool(intercept)})
     response = as_range(y, "y")

@@ -8,15 +8,16 @@ atom     = ("." | "(" sum ")") ["^" number] | variable
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import TypeAlias
 
 from .. import limits
 from ..cells.names import name_key
 from ..errors import RegfuncsError, quote
 from .expressions.scanner import BOUNDARY, NUMBER
-from .expressions.tree import Node, names_in
+from .expressions.tree import Call, Constant, Node, call, is_operation, names_in
 from .terms import NO_TERMS, ModelSpec, Term, Variable, term_name
-from .variables import VariableParser
+from .variables import VariableParser, term_text
 
 _CONSTANT = re.compile(r"[01](?=\s*(?:[-+)]|\Z))")
 _DOT = re.compile(r"\.(?=\s*(?:[-+*:^)]|\Z))")
@@ -35,7 +36,15 @@ def parse_model(
 ) -> ModelSpec:
     """`names` are the table's labels. Models that share `derived` number their derived columns alike."""
     limits.require_within(len(text), limits.MODEL_TEXT, "characters of model text", "Use . for all columns.")
-    return _Parser(text, names, others, {} if derived is None else derived).model(intercept)
+    parser = _Parser(text, names, others, {} if derived is None else derived)
+    try:
+        return parser.model(intercept)
+    except RegfuncsError as error:
+        if error.code == "#NUM!" or not (meant := parser.arithmetic_meant()):
+            raise
+        raise RegfuncsError(
+            f"In model text, arithmetic goes inside I( ), since + - * and ^ make terms. Write {quote(meant, 160)}."
+        ) from None
 
 
 def parse_terms(text: str, names: Sequence[str]) -> tuple[list[Term], bool]:
@@ -71,12 +80,15 @@ class _Parser(VariableParser):
         super().__init__(text, names, derived)
         self.find_others, self.work, self.intercept = others, 0, True
         self.response: list[int] = []
+        self.starts: list[list[int]] = []  # For each open bracket, where its items so far begin.
         self.others: list[int] | None = None  # Until a . asks for them.
 
     def model(self, intercept: bool) -> ModelSpec:
         require_tilde(self.text)
+        self.starts = [[0, 0]]
         response = self.variable()
         self.expect("~")
+        self.starts = []
         self.response = names_in(response.source)
         terms = self.right_side()
         if response.as_categories:
@@ -97,14 +109,17 @@ class _Parser(VariableParser):
         terms = self.terms()
         if self.peek():
             self.fail("+, -, * or :")
+        self.starts = []
         return terms
 
     def terms(self) -> list[Term]:
         terms: dict[frozenset[Variable], Term] = {}
         adding = not self.take("-")
+        self.starts.append(starts := [])
         while True:
-            if not self.known_name() and (constant := self.match(_CONSTANT)):
-                self.intercept = adding == (constant[0] == "1")
+            starts.append(self.at)
+            if self.is_constant(self.at):
+                self.intercept = adding == (self.number() == 1)
             elif adding:
                 for term in self.multiplied():
                     terms.setdefault(frozenset(term), term)
@@ -119,9 +134,10 @@ class _Parser(VariableParser):
             # Whoever writes ". - Name" need not know that "." has left the identifier out already.
             skipped = len(term) == 1 and self.others is not None and term[0].column not in self.others
             if not terms.pop(frozenset(term), None) and len(unwanted) == 1 and not skipped:
+                meant, self.starts = self.arithmetic_meant() or "I(a - b)", []
                 raise RegfuncsError(
                     f"The model has no term {quote(term_name(term))} to remove. In model text - removes a "
-                    "term; for a difference, write I(a - b)."
+                    f"term; for a difference, write {quote(meant, 100)}."
                 )
 
     def multiplied(self) -> list[Term]:
@@ -166,11 +182,73 @@ class _Parser(VariableParser):
         elif self.take("("):
             with self.brackets():
                 terms = self.terms()
+            inner = self.starts.pop()
+            if self.peek() == "^" and any(self.is_constant(at) for at in inner):
+                self.fail("terms alone in brackets that have a power")
         else:
             return [(self.variable(),)]
-        if self.peek() == "^":
-            raise RegfuncsError("^ must follow a single variable, as in x^2. For interactions, write a*b.")
-        return terms
+        return self.interactions(terms) if self.has_caret() else terms
+
+    def is_constant(self, at: int) -> bool:
+        """Whether the item that starts there is 0 or 1."""
+        here, self.at = self.at, at
+        found = not self.known_name() and bool(self.match(_CONSTANT))
+        self.at = here
+        return found
+
+    def interactions(self, terms: list[Term]) -> list[Term]:
+        """After a ^, as in R: the terms, and their products of up to so many."""
+        order = self.number()
+        if len(terms) < 2 or order < 1 or not order.is_integer():
+            raise RegfuncsError(
+                "^ must follow a single variable, as in x^2, or several terms, as in (a + b + c)^2 for them and the "
+                "products of each pair."
+            )
+        found = terms
+        for _ in range(min(int(order), len(terms)) - 1):
+            found = self.cross(found, terms)
+        return found
+
+    def arithmetic_meant(self) -> str | None:
+        """After a refusal: the item at fault as model text, if it makes sense as arithmetic only."""
+        for starts in self.starts:
+            for start, is_sum in ((starts[-1], False), (starts[-2:][0], True)):
+                other = VariableParser(self.text, self.names, {})
+                other.at = start
+                with suppress(RegfuncsError):
+                    node = other.product()
+                    while (
+                        is_sum
+                        and (other.at < starts[-1] or not start)
+                        and (sign := other.peek()) in ("+", "-")
+                    ):
+                        other.take(sign)
+                        node = call(sign, node, other.product())
+                    ends = ("", "+", "-", "~" if starts is self.starts[0] else ")")
+                    is_whole = other.peek() in ends and other.at >= self.at
+                    if (
+                        is_whole
+                        and is_operation(node)
+                        and (not start or _is_arithmetic(node))
+                        and not _is_variable(node)
+                    ):
+                        other.variable_of(node)
+                        return term_text(node, self.names.__getitem__)
+        return None
+
+
+def _is_variable(node: Node) -> bool:
+    match node:
+        case Call("^", (base, Constant())):
+            return not is_operation(base)
+    return not is_operation(node) and not isinstance(node, Constant)
+
+
+def _is_arithmetic(node: Node) -> bool:
+    """Whether it is more than sums and products of variables, which are terms."""
+    if isinstance(node, Call) and node.function in ("+", "*"):
+        return any(map(_is_arithmetic, node.arguments))
+    return not _is_variable(node)
 
 
 def _distinct(terms: Iterable[Term]) -> list[Term]:

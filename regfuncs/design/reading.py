@@ -1,7 +1,7 @@
 """The arguments of a model function become designs: from ranges for y and x, or from model texts and a table."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 import numpy as np
@@ -36,11 +36,12 @@ class Source:
     const: bool
     missing: MissingCodes
     time_column: str | None
+    derived: dict[Node, int] = field(default_factory=dict)  # All its models number these columns alike.
 
     def designs(self) -> list[Design]:
         """One for each model, all on the rows that are complete for all of them."""
         if self.texts:
-            specs = typed_models(self.texts, self.table, self.all_offered, self.const)
+            specs = self.typed_models(self.texts, self.all_offered)
         else:
             _only_column(self.table.select(next(iter(self.matrices))), "y")
             specs = self.selected_models(0)
@@ -55,6 +56,9 @@ class Source:
     @property
     def all_offered(self) -> tuple[int, ...]:
         return tuple(chain.from_iterable(self.offered.values()))
+
+    def typed_models(self, texts: Sequence[str], offered: tuple[int, ...]) -> list[ModelSpec]:
+        return _typed_models(texts, self.table, offered, self.const, self.derived)
 
     def selected_models(self, response: int) -> list[ModelSpec]:
         offered = {name: positions for name, positions in self.offered.items() if name != "y"}
@@ -213,8 +217,8 @@ def _is_same(one: Column, other: Column) -> bool:
     return np.array_equal(one.values, other.values, equal_nan=True)
 
 
-def typed_models(
-    texts: Sequence[str], table: Frame, offered: tuple[int, ...], const: bool
+def _typed_models(
+    texts: Sequence[str], table: Frame, offered: tuple[int, ...], const: bool, derived: dict[Node, int]
 ) -> list[ModelSpec]:
     names, first = table.names(""), dict[str, Column]()
     for j, column in enumerate(table.columns):  # A column that was selected twice counts once.
@@ -228,7 +232,6 @@ def typed_models(
         )
         return usable, notes + [f"Skipped column {number}: it has no label." for number in unlabelled[:3]]
 
-    derived: dict[Node, int] = {}
     return [
         replace(parse_model(text, names, other_columns, const, derived), offered=offered) for text in texts
     ]

@@ -14,8 +14,9 @@ from ..cells.names import distinct_names, listed
 from ..cells.samples import names_groups, read_groups
 from ..errors import RegfuncsError, counted, quote
 from .design import Design
-from .parser import parse_terms, quoted, require_tilde, suits
-from .reading import Source, typed_models
+from .expressions.tree import names_in, quoted
+from .parser import parse_terms, require_tilde, suits
+from .reading import Source
 from .terms import ModelSpec, Variable
 
 _DOT = re.compile(r"(?<![\w.])\.(?![\w.])")
@@ -116,9 +117,9 @@ def _typed(source: Source, notes: list[str]) -> list[ModelSpec]:
         offered = source.all_offered
         if texts[1:] and _DOT.search(right):  # That stands for none of the responses.
             alone = [f"{each.partition('~')[0]}~ 1" for each in texts]
-            taken = {spec.response.column for spec in typed_models(alone, source.table, (), True)}
+            taken = {j for spec in source.typed_models(alone, ()) for j in names_in(spec.response.source)}
             offered = tuple(j for j in offered if j not in taken)
-        specs += typed_models(texts, source.table, offered, source.const)
+        specs += source.typed_models(texts, offered)
     return specs
 
 
@@ -138,7 +139,8 @@ def _each_other_column(left: str, right: str, source: Source, notes: list[str]) 
     if _DOT.search(right):
         raise RegfuncsError("The model has . on both sides of the ~. Name the responses or the predictors.")
     sides = (_DOT.sub(quoted(_EACH), left), right)
-    named = {v.column for side in sides for term in parse_terms(side, [*names, _EACH])[0] for v in term}
+    terms = [term for side in sides for term in parse_terms(side, [*names, _EACH])[0]]
+    named = {j for term in terms for variable in term for j in names_in(variable.source)}
     others = {j: columns[j] for j in source.all_offered if names[j] and j not in named}
     usable = [j for j in default_predictors(others)[0] if not (columns[j].levels or _is_calendar(columns[j]))]
     if not usable:

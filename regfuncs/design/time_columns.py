@@ -104,7 +104,7 @@ class Clock:
     def is_even(self) -> bool:
         """Whether most times follow the one before by one step."""
         steps = np.diff(self.calendar.numbers(self.distinct))
-        return not (steps % 1).any() and bool(steps.all()) and 2 * np.count_nonzero(steps == 1) >= len(steps)
+        return bool(steps.all() and not (steps % 1).any() and 2 * np.count_nonzero(steps == 1) >= len(steps))
 
 
 def unit_of(column: Column) -> str:

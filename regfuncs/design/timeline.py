@@ -128,7 +128,8 @@ class Timeline:
                 row, "Remove one, or name every column of the unit, as in lag(x, 1, Store, Item)."
             )
         able = [j for j, column in enumerate(self.table.columns) if self._could_be_units(j, column)]
-        first, *others = [self.table.columns[j] for j in able] or [None]
+        others = [self.table.columns[j] for j in able]
+        first = others.pop(0) if others else None
         if first and self._is_beyond_chance(first) and all(_are_alike(first, other) for other in others):
             return (able[0],)
         example = first.name[:24] if first else "Firm"

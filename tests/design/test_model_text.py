@@ -80,10 +80,10 @@ def test_labels_work_as_typed_or_in_backticks(label):
     [
         ("y ~ a + gg", 'Did you mean "g"'),
         ("y ~ a +", "at its end"),
-        ("y ~ a / b", "add a column"),
+        ("y ~ a / b", "I(a/b)"),
         ("y ~ a - b", "no term"),
         ("y ~ a*a", "a^2"),
-        ("y ~ (a + b)^2", "single variable"),
+        ("y ~ (a + b)^0.5", "I(a + b)^0.5"),
         ("y ~ y + a", "both sides"),
         ("g ~ a", "holds words"),
         ("y ~ log(g)", "needs numbers"),

@@ -90,7 +90,7 @@ def test_shuffled_rows_with_gaps_match_r_with_lags_merged_on_the_period(firms):
     models = {
         "y ~ lag(y) + lag(x, 3)": "y ~ back(y, 1) + back(x, 3)",
         "log(y) ~ lag(log(y), 12) + trend() + trend()^2": "log(y) ~ back(log(y), 12) + period + I(period^2)",
-        "diff(log(y)) ~ diff(log(x), 2) + log(lag(x))": "I(log(y / back(y, 1))) ~ log(x / back(x, 2)) + log(back(x, 1))",
+        "diff(log(y)) ~ diff(log(x), 2) + log(lag(x))": "log(y / back(y, 1)) ~ log(x / back(x, 2)) + log(back(x, 1))",
         "diff(diff(y), 12) ~ lag(diff(y))": (
             "I(y - back(y, 1) - back(y - back(y, 1), 12)) ~ back(y - back(y, 1), 1)"
         ),
