@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from . import cells, comparisons, fits, processes, tables, tools
+from . import cells, clusters, comparisons, fits, processes, tables, tools
 from .timing import HAS_R
 
 GROUPS = {
@@ -18,6 +18,7 @@ GROUPS = {
     "comparisons": comparisons,
     "tables": tables,
     "tools": tools,
+    "clusters": clusters,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -1,6 +1,6 @@
 """`regfuncs.fit`: a regression from arrays or pandas objects."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from .functions.regression.coefficients import coefficient_table
 from .functions.regression.effects import Predictor, effects_table
 from .functions.regression.prediction import prediction_table
 from .functions.regression.residuals import residual_table
+from .functions.regression.restrictions import Hypothesis, restriction_table
 from .functions.regression.statistics import look_up
 from .functions.regression.summary import summary_table
 from .functions.regression.terms import SumsOfSquares, term_table
@@ -86,6 +87,12 @@ class Regression:
             at = list(zip_longest(*([name, *np.ravel(values).tolist()] for name, values in at.items())))
         label = read_as(Predictor, predictor, "predictor") or ""
         return effects_table(self.model, label, at, _level(confidence))
+
+    @_quietly
+    def test(self, hypothesis: str | Sequence[str], confidence: float = 0.95) -> Table:
+        """As REGTEST."""
+        typed = read_as(Hypothesis, hypothesis, "hypothesis") or ""
+        return restriction_table(self.model, typed, _level(confidence))
 
     @_quietly
     def predict(self, new_x: Any, confidence: float = 0.95, *, new_weights: Any = None) -> Table:

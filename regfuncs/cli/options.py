@@ -65,7 +65,7 @@ def add_options(parser: ArgumentParser, tool: Tool) -> None:
             parser.add_argument(name, action=BooleanOptionalAction, help=text)
         elif parameter.argument.kind != "range":
             metavar = parameter.argument.kind.upper()
-            action = "append" if parameter.name == "missing" else "store"
+            action = "append" if parameter.name in ("missing", "hypothesis") else "store"
             parser.add_argument(name, action=action, required=parameter.required, metavar=metavar, help=text)
     if ranges(tool):
         _add_file_options(parser, optional=all(one.argument.is_setting for one in ranges(tool)))

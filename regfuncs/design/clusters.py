@@ -14,7 +14,7 @@ from ..errors import RegfuncsError, quote
 ONE_COLUMN = "Errors can be clustered by one column only. Choose the one within which rows are most alike."
 
 
-def require_one_label(typed: str, names: Sequence[str]) -> None:
+def require_one_label(typed: str, names: Sequence[str], *, whole_table: bool = True) -> None:
     keys = set(map(name_key, names)) - {""}
     if name_key(typed) in keys:
         return
@@ -22,6 +22,12 @@ def require_one_label(typed: str, names: Sequence[str]) -> None:
         map(name_key, typed.split())
     ):
         raise RegfuncsError(f"cluster is {quote(typed)}. {ONE_COLUMN}")
+    if not whole_table:
+        raise RegfuncsError(
+            f"cluster is {quote(typed)}, but no column of x has that label. Include that column in x, with the "
+            "row of labels; it will not be a predictor.",
+            "#NAME?",
+        )
 
 
 def as_ids(column: Column) -> Column:

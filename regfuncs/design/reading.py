@@ -111,7 +111,7 @@ def read_source(
     found = {role: _only_column(frames[role], role).cut(table.height) for role in selected}
     names = list(dict.fromkeys(table.names("")))
     if "cluster" in named:
-        require_one_label(named["cluster"], names)
+        require_one_label(named["cluster"], names, whole_table=bool(typed))
     named = {role: names[find_column(names, label)] for role, label in named.items()}
     found |= {role: table.columns[table.names("").index(label)] for role, label in named.items()}
     table = replace(table, complete=table.complete and all(frames[role].complete for role in selected))

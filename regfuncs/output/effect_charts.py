@@ -165,7 +165,9 @@ def _coefficient_chart(
     changes = model.coef * steps
     lower, upper = (limit * steps for limit in model.limits(confidence))
     # Not by size, or the wild estimates of rare categories would crowd out the real effects.
-    kept = sorted((j for j in names if not model.dropped[j]), key=lambda j: model.p_values[j])
+    kept = sorted(
+        (j for j in names if not (model.dropped[j] or model.understated[j])), key=lambda j: model.p_values[j]
+    )
     shown = sorted(kept[:MOST_BARS], key=lambda j: -abs(changes[j]))
     if len(shown) < 2:
         return None

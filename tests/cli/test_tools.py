@@ -15,6 +15,7 @@ EXAMPLES = {
     "predict": "diamonds.csv --y Price --new-x 7,5",
     "terms": "diamonds.csv --y Price --type 1",
     "effects": "diamonds.csv --y Price --predictor Color --at Quality=5",
+    "test": "diamonds.csv --y Price --hypothesis Color=Quality",
     "anova1": "diamonds.csv",
     "anova2": "diamonds.csv",
     "anova2-replicated": "diamonds.csv --range A1:C11 --rows-per-sample 5",

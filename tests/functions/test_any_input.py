@@ -26,6 +26,7 @@ ODD_CELLS = [
 NUMBERS = [0.05, 0.5, 1, 2, 3]
 # By parameter, values that are always given: texts that cannot be guessed, and sizes that keep the test quick.
 GIVEN = {"statistic": ["R2", "F", "SE", "t", "PRESS", "DW", "VIF"], "splits": [5, 20], "predictor": [1]}
+GIVEN["hypothesis"] = ["Intercept = 1", "2*Intercept = 2; Intercept = 1", "Intercept"]
 
 
 def usual_column(rng, height):

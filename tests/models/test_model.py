@@ -14,6 +14,7 @@ from regfuncs.functions.comparison.named_models import bic_table
 from regfuncs.functions.regression.coefficients import coefficient_table, covariance_table
 from regfuncs.functions.regression.effects import effects_table
 from regfuncs.functions.regression.prediction import prediction_table
+from regfuncs.functions.regression.restrictions import restriction_table
 from regfuncs.functions.regression.statistics import look_up
 from regfuncs.models.comparison import rank_by_bic
 from regfuncs.models.model import Model, Prediction
@@ -45,7 +46,11 @@ class Logit(Model):
         result = self.peer.t_test(rows.high)
         return Estimates(result.effect, result.sd.ravel())
 
-    def wald(self, rows, given=None):
+    def wald(self, rows, given=None, targets=None):
+        if targets is not None:
+            test = self.peer.wald_test((rows.high, targets), scalar=True)
+            return WaldTest(len(targets), test.statistic / len(targets), test.pvalue)
+
         def chi_square(matrix):
             return self.peer.wald_test(matrix, scalar=True).statistic if len(matrix) else 0
 
@@ -91,6 +96,11 @@ def test_terms_and_effects_need_only_the_protocol(model):
     header, row, *_ = effects_table(model, "b", None, 0.95).cells()
     assert header[4] == "z Stat"
     assert row[2:6] == pytest.approx([peer.params[2], peer.bse[2], peer.tvalues[2], peer.pvalues[2]])
+
+
+def test_restrictions_need_only_the_protocol(model):
+    *_, p_value = restriction_table(model, "a = b + 1; Intercept = 0", 0.95).cells()[3]
+    assert p_value == pytest.approx(model.peer.wald_test("x1 = x2 + 1, const = 0", scalar=True).pvalue)
 
 
 def test_single_figures_are_looked_up_or_refused(model):

@@ -1,10 +1,14 @@
 """Rows in clusters, within which errors may be related in any way (Liang and Zeger 1986)."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
+from ..solver.data import Data
 from .fit import Fit
+
+MOST_CANCELLED = 200  # Floats keep 13 digits of a sum whose terms are this many times its size.
 
 
 class Clusters:
@@ -21,9 +25,10 @@ class Clusters:
 
     def scores(self, fit: Fit) -> np.ndarray:
         """Each cluster's sum of scores in the fit's basis, in units of sigma, with the small-sample factor."""
-        residuals, sums = fit.weighted_residuals / fit.sigma, np.empty((fit.rank, self.count))
-        for total, column in zip(sums, fit.orthonormal.T, strict=True):
-            total[:] = np.bincount(self.codes, column * residuals)
+        sums = np.zeros((fit.rank, self.count))
+        for span, block in _score_blocks(fit):
+            for total, scores in zip(sums, block, strict=True):
+                np.add.at(total, self.codes[span], scores)
         factor = self.count / (self.count - 1) * (fit.observations - 1) / fit.df_residual
         return sums.T * math.sqrt(factor)
 
@@ -39,3 +44,24 @@ class Clusters:
             _, lengths, axes = np.linalg.svd(own, full_matrices=False)
             found.append(axes[lengths > 1 - 1e-9])
         return np.vstack(found)
+
+
+def _score_blocks(fit: Fit) -> Iterator[tuple[slice, np.ndarray]]:
+    """Each row's score, as a column. On long data, centring usually makes plain floats accurate enough."""
+    data, slopes = fit.data, fit.data.predictors
+    multiples = np.vstack([fit.coefficient_basis[slopes].T, fit.coef[slopes]])
+    sizes = np.abs(multiples) @ fit.spreads[slopes]
+    if data.rows < 2000 or not (sizes / [*[1.0] * fit.rank, fit.residual_norm] < MOST_CANCELLED).all():
+        yield slice(None), fit.orthonormal.T * (fit.weighted_residuals / fit.sigma)
+        return
+    means = fit.coordinates[0] / fit.coordinates[0, 0] if data.intercept else np.zeros(data.parameters + 1)
+    centre = Data(means[-1:], means[None, slopes], data.intercept)
+    in_basis, residual = fit.in_basis(centre).T, fit.residuals_of(centre)
+    for span in data.spans():
+        centred = data.x[span] - centre.x
+        block = multiples @ (centred if data.x_low is None else centred + data.x_low[span]).T
+        residuals = (data.y[span] - centre.y - block[-1] + residual) / fit.sigma
+        yield (
+            span,
+            (block[:-1] + in_basis) * (residuals if data.weights is None else residuals * data.weights[span]),
+        )

@@ -87,6 +87,10 @@ class Fit:
         """Fitted values for the rows of `new`, whose y is not used."""
         return self._predicted(new).high
 
+    def residuals_of(self, rows: Data) -> np.ndarray:
+        high, low = self._predicted(rows)
+        return (rows.y - high) - low
+
     def in_basis(self, rows: Data) -> np.ndarray:
         """X B, for the unweighted rows of `rows`."""
         product = np.empty((self.rank, rows.rows))

@@ -87,6 +87,37 @@ def test_weights_named_like_a_cell_are_the_column_of_that_name(excel):
     assert excel.cells("B17:B18", excel.book.sheets_[1]) == [[approx(b)] for b in expected]
 
 
+@pytest.mark.parametrize(
+    "entries", [{"range_cluster": "B1:B12", "range_x": "A1:A12"}, {"range_cluster": "Quality"}]
+)
+def test_clusters_are_a_range_or_a_label(excel, entries):
+    color, quality, price = np.array(TABLE[1:]).T
+    peer = sm.OLS(price, sm.add_constant(color)).fit(
+        cov_type="cluster", cov_kwds={"groups": quality.astype(int)}
+    )
+    excel.run_tool("regress", **entries)
+    assert excel.cells("C17:C18", excel.book.sheets_[1]) == [[approx(error)] for error in peer.bse]
+
+
+def test_live_formulas_name_the_clusters_by_label(excel):
+    excel.run_tool("regress", range_cluster="Quality", value_live=True)
+    excel.run_tool("test", range_y=Y, range_x=X, range_cluster="Quality", value_hypothesis="Color = 5", value_live=True)
+    assert [formula for *_, formula in excel.extras.formulas] == [
+        *(f'={name}({Y},{X},"cluster=Quality")' for name in ("REGSTATS", "REGRESID", "REGCOEF", "REGCHECK")),
+        f'=REGTEST({Y},{X},"Color = 5","cluster=Quality")',
+    ]
+    excel.run_tool("regress", range_y=Y, range_x=X, range_cluster="B1:B12", value_live=True)
+    assert "needs a column's label in Cluster by" in excel.messages[0]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "written"), [("HC1", "HC1"), ("Newey-West", "NW"), ("Classical", "classical")]
+)
+def test_a_live_formula_keeps_the_type_of_errors(excel, chosen, written):
+    excel.run_tool("terms", value_se_type=chosen, value_live=True)
+    assert excel.extras.formulas[0][3] == f'=REGANOVA({Y},{X},,,,,,"{written}")'
+
+
 def test_other_tools_start_from_the_selection_or_its_table(excel):
     assert shown(excel, "describe").values()["range_data"] == "'Sheet1'!$A$1:$C$12"
     values = shown(excel, "ttest-paired").values()
@@ -284,6 +315,7 @@ def test_bins_beside_filtered_data_stay_whole(excel):
 
 
 _NEEDED = {
+    "test": {"value_hypothesis": "Color = Quality"},
     "predict": {"range_new_x": "A1:B3"},
     "effects": {"value_predictor": "1"},
     "random": {"value_count": "5"},

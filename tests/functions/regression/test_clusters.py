@@ -108,6 +108,7 @@ def test_the_cluster_column_is_a_predictor_only_where_it_is_asked_for():
     assert '"firm" names the clusters, so it is no predictor' in plain.notes[0]
     for fit in (plain, *(regfuncs.fit("invest ~ .", table, cluster=one) for one in ("firm", table.firm))):
         assert fit.stderr == approx(EXPECTED.bse.to_numpy())
+    assert "Include that column in x" in call("REGCOEF", Y, X, "cluster=firm")[0][1]
     expected = peer("invest ~ value + year", by="year").bse.to_numpy()
     assert regfuncs.fit("invest ~ value + year", DATA, cluster="year").stderr == approx(expected)
     both = regfuncs.fit(Y, DATA[["value", "year"]], cluster=DATA.year)
@@ -195,3 +196,15 @@ def test_every_output_names_the_errors_and_warns_of_few_clusters():
     assert "clustered by firm (11 clusters, few" in paragraph
     assert "The clustered errors in use allow for that" in texts(overview)
     assert any(block.role == "warning" and "only 11" in block.rows[0][0] for block in overview.blocks)
+
+
+@pytest.mark.parametrize(("offset", "weighted"), [(0, False), (2**20, False), (2**30, True)])
+def test_long_data_keeps_13_digits_wherever_it_is_centred(offset, weighted):
+    rng = np.random.default_rng(2)
+    x, ids = rng.integers(-99, 99, (9000, 3)) / 8, rng.integers(0, 200, 9000)
+    y, weights = x.sum(axis=1) + rng.integers(-99, 99, 9000), rng.uniform(1, 3, 9000) if weighted else None
+    data = pd.DataFrame(x, columns=list("abc")).assign(y=y, firm=ids)
+    expected = peer("y ~ a + b + c", data, weights=weights if weighted else 1.0).bse.to_numpy()
+    assert regfuncs.fit(y + offset, x + offset, weights=weights, cluster=ids).stderr[1:] == approx(
+        expected[1:], 1e-13, 0
+    )
