@@ -49,7 +49,9 @@ def formula(name: str, job: Job, book: str, *, spills: bool) -> str:
 def _constant(parameter: Parameter, value: Any) -> str:
     if value is not None and parameter.argument.kind != "range":
         read = parameter.argument.read(value, parameter.name)
-        value = value if isinstance(read, tuple) else read  # Such as a type of errors, which no cell can hold.
+        value = (
+            value if isinstance(read, tuple) else read
+        )  # Such as a type of errors, which no cell can hold.
     if value is None or value == parameter.default:
         return ""
     if not isinstance(value, str):

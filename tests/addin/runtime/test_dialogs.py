@@ -101,12 +101,14 @@ def test_clusters_are_a_range_or_a_label(excel, entries):
 
 def test_live_formulas_name_the_clusters_by_label(excel):
     excel.run_tool("regress", range_cluster="Quality", value_live=True)
-    excel.run_tool("test", range_y=Y, range_x=X, range_cluster="Quality", value_hypothesis="Color = 5", value_live=True)
+    excel.run_tool(
+        "test", range_y=Y, range_x=X, range_cluster="Quality", value_hypothesis="Color = 5", value_live=True
+    )
     assert [formula for *_, formula in excel.extras.formulas] == [
         *(f'={name}({Y},{X},"cluster=Quality")' for name in ("REGSTATS", "REGRESID", "REGCOEF", "REGCHECK")),
         f'=REGTEST({Y},{X},"Color = 5","cluster=Quality")',
     ]
-    excel.run_tool("regress", range_y=Y, range_x=X, range_cluster="B1:B12", value_live=True)
+    excel.run_tool("regress", range_y=Y, range_x=X, range_cluster="Sheet1!B1:B12", value_live=True)
     assert "needs a column's label in Cluster by" in excel.messages[0]
 
 
