@@ -1,16 +1,12 @@
 """Hypotheses about coefficients, such as `Value = Capital` or `a = 0; b = 2*c`. The text is never evaluated.
 
-    hypothesis = equations {";" equations}          equations = sum {"=" sum}
-    sum        = product {("+" | "-") product}      product   = factor {("*" | "/") factor}
-    factor     = {"+" | "-"} (coefficient | number [factor] | "(" sum ")")
-
 Multiples are exact fractions, so whether one restriction follows from others is no matter of rounding.
 """
 
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple, NoReturn, TypeAlias
 
 import numpy as np
@@ -20,17 +16,15 @@ from ..cells.names import distinct_names, listed, name_key, tidy
 from ..errors import RegfuncsError, quote
 from ..stats.double_double import Pair
 from .design import Design
+from .expressions.parser import ExpressionParser
+from .expressions.scanner import NUMBER
+from .expressions.tree import NEGATE, Constant, Name, Node, written
 
 # The multiple of each coefficient that is in it, by position, and under CONSTANT a plain number. None is 0.
 Sum: TypeAlias = dict[int, Fraction]
 CONSTANT = -1
 
-_BOUNDARY = re.compile(r"[-−+*×/=;,()<>!^≠≤≥\n]|\Z")
-_NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
-_QUOTED = re.compile(r"`([^`]+)`|\[([^\]]+)\]|\"([^\"]+)\"|'([^']+)'|“([^”]+)”")
-_UNKNOWN = re.compile(r"(?:[^-−+*×/=;,()\[<>\n]|\([^()]*\)|\[[^\]]*\])+")
-_SPACE = re.compile(r"[^\S\n]*")
-_MARKS_IN_A_NAME = 40
+_UNKNOWN = re.compile(r"(?:[^-+*/=;,()\[<>]|\([^()]*\)|\[[^\]]*\])+")
 _MOST_BITS = 900  # Of a multiple's numerator and denominator, so that it fits a float.
 
 
@@ -83,145 +77,104 @@ def _added(one: Sum, other: Sum, times: Fraction | int) -> Sum:
     return {j: multiple for j, multiple in total.items() if multiple}
 
 
-def _key(name: str) -> str:
-    """Case does not count, nor spaces in brackets or around : and ^, nor the order of an interaction."""
-    key = re.sub(r"\(.*\)", lambda inside: inside[0].replace(" ", ""), name_key(name))
-    return ":".join(sorted(re.sub(r" ?([:^(\[\]]) ?", r"\1", key).split(":")))
+def _checked(total: Sum) -> Sum:
+    if any(part.bit_length() > _MOST_BITS for one in total.values() for part in one.as_integer_ratio()):
+        raise RegfuncsError("The hypothesis has a number too large or too small. Rescale it.", "#NUM!")
+    return total
 
 
-class _Parser:
+class _Parser(ExpressionParser):
+    boundary = re.compile(r"[-+*/^=;,()<>!≠≤≥]|\Z")
+
     def __init__(self, text: str, design: Design) -> None:
-        self.text, self.design, self.names = text, design, distinct_names(design.names)
-        self.by_key: dict[str, list[int]] = {}
-        for j, name in enumerate(self.names):
-            self.by_key.setdefault(_key(name), []).append(j)
-        self.at = self.depth = self.start = 0
+        super().__init__(text.replace("\n", ";").replace("−", "-"), distinct_names(design.names))
+        self.design = design
+
+    @staticmethod
+    def key(text: str) -> str:
+        """Case does not count, nor spaces in brackets or around : and ^, nor the order of an interaction."""
+        key = re.sub(r"\(.*\)", lambda inside: inside[0].replace(" ", ""), name_key(text).replace("−", "-"))
+        return ":".join(sorted(re.sub(r" ?([:^(\[\]]) ?", r"\1", key).split(":")))
 
     def hypothesis(self) -> list[tuple[str, Sum]]:
         """Each restriction's text, and its left side less its right."""
         found = []
         while self.peek():
-            if self.take(";", "\n"):
+            if self.take(";"):
                 continue
             sides = [self.side()]
-            while self.take("==", "="):
+            while self.take("==") or self.take("="):
                 sides.append(self.side())
-            if self.peek() not in ("", ";", "\n"):
+            if self.peek() not in ("", ";"):
                 self.fail("+, -, = or ;")
             for (left, a), (right, b) in pairwise(sides if sides[1:] else [*sides, ("0", {})]):
                 found.append((f"{left} = {right}", _added(a, b, -1)))
         return found or self.fail("a coefficient")
 
     def side(self) -> tuple[str, Sum]:
-        self.start = self.at
-        total = self.sum()
-        return tidy(self.text[self.start : self.at]), total
+        start, self.operations = self.at, 0
+        total = self.linear(self.sum())
+        return tidy(self.text[start : self.at]), total
 
-    def sum(self) -> Sum:
-        total = self.product()
-        while self.peek() in ("+", "-", "−"):
-            total = self.checked(_added(total, self.product(), 1))
-        return total
+    def operand(self) -> Node:
+        end = self.known_name()
+        if NUMBER.fullmatch(typed := self.text[self.at : end].strip()):
+            raise RegfuncsError(
+                f"{typed[:20]} could be a number or the coefficient of that name. Write `{typed[:20]}` for the "
+                f"coefficient, or 0{typed[:20]} for the number."
+            )
+        if end or self.peek() in ("`", "[", '"', "'", "“"):
+            return Name(self.column())
+        if self.take("("):
+            with self.brackets():
+                return self.sum()
+        if NUMBER.match(self.text, self.at):
+            number = Constant(self.number())
+            multiplies = self.peek().isalpha() or self.peek() in ("(", "`")  # As in 2a.
+            return self.applied("*", number, self.power()) if multiplies else number
+        name = _UNKNOWN.match(self.text, self.at)
+        return self.unknown(name[0]) if name else self.fail("a coefficient or a number")
 
-    def product(self) -> Sum:
-        total = self.factor()
-        while mark := self.take("**", "^", "*", "×", "/"):
-            other = self.factor()
-            if mark in ("**", "^") or (mark == "/" and other.keys() - {CONSTANT}):
-                self.not_linear()
-            if mark == "/" and not other:
-                raise RegfuncsError("The hypothesis divides by zero. Correct it.", "#NUM!")
-            total = self.times(total, {CONSTANT: 1 / other[CONSTANT]} if mark == "/" else other)
-        return total
+    def linear(self, node: Node) -> Sum:
+        if isinstance(node, Name):
+            return {node.index: Fraction(1)}
+        if isinstance(node, Constant):
+            return _checked({CONSTANT: Fraction(repr(node.value))} if node.value else {})
+        first, *others = map(self.linear, node.arguments)
+        if node.function == NEGATE:
+            return _added({}, first, -1)
+        if node.function in "+-":
+            return _checked(_added(first, others[0], 1 if node.function == "+" else -1))
+        (number,) = others
+        if node.function == "*" and number.keys() - {CONSTANT}:
+            first, number = number, first
+        if node.function == "^" or number.keys() - {CONSTANT}:
+            raise RegfuncsError(
+                f"{quote(written(node, self.names.__getitem__))} is not linear, nor the name of a coefficient. Add or "
+                'subtract coefficients, and multiply them by numbers only: for a/b = 2 write "a = 2*b". An '
+                "interaction is a:b."
+            )
+        if node.function == "/" and not number:
+            raise RegfuncsError("The hypothesis divides by zero. Correct it.", "#NUM!")
+        times = 1 / number[CONSTANT] if node.function == "/" else number.get(CONSTANT, 0)
+        return _checked(_added({}, first, times))
 
-    def times(self, one: Sum, other: Sum) -> Sum:
-        one, number = (other, one) if other.keys() - {CONSTANT} else (one, other)
-        if number.keys() - {CONSTANT}:
-            self.not_linear()
-        return self.checked(_added({}, one, number.get(CONSTANT, 0)))
-
-    def factor(self) -> Sum:
-        self.depth += 1
-        limits.require_within(
-            self.depth, limits.MODEL_NESTING, "levels of brackets", "Simplify the hypothesis."
-        )
-        if (j := self.coefficient()) is not None:
-            total = {j: Fraction(1)}
-        elif sign := self.take("+", "-", "−"):
-            total = _added({}, self.factor(), 1 if sign == "+" else -1)
-        elif self.take("("):
-            total = self.sum()
-            if not self.take(")"):
-                self.fail(")")
-        elif number := _NUMBER.match(self.text, self.at):
-            self.at, value = number.end(), min(float(number[0]), 1e308)
-            total = self.checked({CONSTANT: Fraction(repr(value))} if value else {})
-            if self.peek().isalpha() or self.peek() in ("(", "`"):
-                total = self.times(total, self.factor())
-        elif typed := _UNKNOWN.match(self.text, self.at):
-            self.unknown(typed[0])
-        else:
-            self.fail("a coefficient or a number")
-        self.depth -= 1
-        return total
-
-    def coefficient(self) -> int | None:
-        """The one with the longest name that starts here. So names may hold spaces and operators."""
-        self.peek()
-        marks = list(islice(_BOUNDARY.finditer(self.text, self.at), _MARKS_IN_A_NAME))
-        for mark in reversed(marks):
-            if _key(typed := tidy(self.text[self.at : mark.start()])) in self.by_key:
-                if _NUMBER.fullmatch(typed):
-                    raise RegfuncsError(
-                        f"{typed[:20]} could be a number or the coefficient of that name. Write `{typed[:20]}` for "
-                        f"the coefficient, or 0{typed[:20]} for the number."
-                    )
-                self.at = mark.start()
-                return self.position(typed)
-        if in_quotes := _QUOTED.match(self.text, self.at):
-            self.at = in_quotes.end()
-            return self.position(tidy(in_quotes[in_quotes.lastindex or 0]))
-        return None
-
-    def position(self, typed: str) -> int:
-        found = self.by_key.get(_key(typed)) or self.unknown(typed)
-        found = [j for j in found if self.names[j] == typed] or found
-        if found[1:]:
+    def find(self, typed: str) -> int:
+        found = self.by_key.get(self.key(typed)) or self.unknown(typed)
+        if tidy(typed) not in self.names:
             options = listed([self.names[j] for j in found], 3)
             raise RegfuncsError(f"{quote(typed)} could mean any of {options}. Type it exactly.", "#NAME?")
-        return found[0]
+        return self.names.index(tidy(typed))
 
     def unknown(self, typed: str) -> NoReturn:
         cure = f"Use REGCOEF's names: {listed(self.names, 5)}." if self.names else "Add it to the model."
         for term in self.design.coding.terms:
-            if _key(re.sub(r"\[.*?\]", "", typed)) == _key(term.name) and term.columns:
+            if self.key(re.sub(r"\[.*?\]", "", typed)) == self.key(term.name) and term.columns:
                 example = quote(self.names[self.design.data.intercept + term.columns[0]])
                 cure = (
                     f"Name a category, as in {example}; write 0 for the baseline. REGANOVA tests all at once."
                 )
         raise RegfuncsError(f"The model has no coefficient {quote(typed)}. {cure}", "#NAME?")
-
-    def checked(self, total: Sum) -> Sum:
-        if any(part.bit_length() > _MOST_BITS for one in total.values() for part in one.as_integer_ratio()):
-            raise RegfuncsError("The hypothesis has a number too large or too small. Rescale it.", "#NUM!")
-        return total
-
-    def peek(self) -> str:
-        """The next character that is not a space, or "" at the end."""
-        self.at = next(_SPACE.finditer(self.text, self.at)).end()
-        return self.text[self.at : self.at + 1]
-
-    def take(self, *symbols: str) -> str:
-        self.peek()
-        found = next((symbol for symbol in symbols if self.text.startswith(symbol, self.at)), "")
-        self.at += len(found)
-        return found
-
-    def not_linear(self) -> NoReturn:
-        raise RegfuncsError(
-            f"{quote(self.text[self.start : self.at])} is not linear, nor the name of a coefficient. Add or subtract "
-            'coefficients, and multiply them by numbers only: for a/b = 2 write "a = 2*b". An interaction is a:b.'
-        )
 
     def fail(self, wanted: str) -> NoReturn:
         rest, cure = self.text[self.at :].strip(), 'Write it as in "a = 0; b = 2*c".'

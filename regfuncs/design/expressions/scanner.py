@@ -22,12 +22,13 @@ class Scanner:
     subject = "The expression"  # In messages.
     boundary = BOUNDARY  # Where a label may end.
     functions: Collection[str] = ()  # Before a bracket, these are no labels.
+    key = staticmethod(name_key)  # What two spellings of one label have in common.
 
     def __init__(self, text: str, names: Sequence[str]) -> None:
         self.text, self.names = text, list(names)
         self.by_key: dict[str, list[int]] = {}
         for column, name in enumerate(names):
-            self.by_key.setdefault(name_key(name), []).append(column)
+            self.by_key.setdefault(self.key(name), []).append(column)
         self.at = self.depth = 0
 
     def column(self) -> int:
@@ -39,7 +40,7 @@ class Scanner:
             if not typed:
                 self.fail("a column's label")
             self.at = end
-        found = self.by_key.get(name_key(typed), [])
+        found = self.by_key.get(self.key(typed), [])
         return found[0] if len(found) == 1 else self.find(typed)
 
     def find(self, typed: str) -> int:
@@ -51,7 +52,7 @@ class Scanner:
         self.peek()
         marks = islice(self.boundary.finditer(self.text, self.at), _MARKS_IN_A_NAME)
         for end in reversed([mark.start() for mark in marks]):
-            key = name_key(self.text[self.at : end])
+            key = self.key(self.text[self.at : end])
             is_call = self.text.startswith("(", end) and key in self.functions
             if key and key in self.by_key and not is_call:
                 return end

@@ -106,7 +106,7 @@ def test_a_hypothesis_is_never_taken_for_options(name, options):
         ("a = ", "at its end"),
         (" ; ", "needs a coefficient"),
         ("a/(1 - 1) = 0", "divides by zero"),
-        ("1e999*a = 0", "too large"),
+        ("1e200*1e200*a = 0", "too large"),
         ("(" * 500 + "a", "levels of brackets"),
         ("__import__('os').getcwd() = 0", "no coefficient"),
     ],
