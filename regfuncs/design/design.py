@@ -18,7 +18,7 @@ from .naming import ModelNames
 from .new_rows import after_the_last, matching_columns, timed_columns
 from .new_weights import new_row_weights, weights_label
 from .rows import Rows, choose_rows
-from .terms import ModelSpec, Variable
+from .terms import ModelSpec, Term, Variable
 from .timeline import Timeline
 from .transforms import Centres, Transformed, as_categories, settled, transform
 
@@ -119,7 +119,11 @@ class Design:
 
     def submodel(self, positions: Sequence[int]) -> "Design":
         """Some of the terms, on the same rows, coded as they would be if they were typed alone."""
-        spec = replace(self.spec, terms=tuple(self.spec.terms[position] for position in positions), title="")
+        return self.with_terms([self.spec.terms[position] for position in positions])
+
+    def with_terms(self, terms: Sequence[Term]) -> "Design":
+        """Any terms that are made of this model's variables."""
+        spec = replace(self.spec, terms=tuple(terms), title="")
         coding = plan_coding(spec, self.rows)
         x, x_low = coding.encode(self.rows)
         data = replace(self.data, x=x, x_low=x_low, powers=coding.powers)

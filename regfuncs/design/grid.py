@@ -12,16 +12,18 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..cells.columns import Column
-from ..cells.dates import moment_of
+from ..cells.dates import MONTHS, WEEKDAYS, moment_of
 from ..cells.values import spelled
 from ..stats.double_double import Pair, add, multiply
 from .design import Design
 from .encoding import CodedTerm, Factor, level_numbers
+from .expressions.evaluation import is_whole_power
 from .terms import Variable
 from .transforms import derivative, transform
 
 # By the position of a column in the table: its number, or the name of its category, at each point.
 Points: TypeAlias = Mapping[int, Sequence[Any] | np.ndarray]
+_ORDERS = (MONTHS, WEEKDAYS, ("low", "med", "mid", "hig"), ("l", "m", "h"))  # By the first three letters.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +51,47 @@ class Source:
 
     @cached_property
     def usual_values(self) -> Sequence[Any]:
-        """Its categories; or its two values, if it has no more; or else its mean and one SD either side."""
+        """Its categories in their natural order; or its two values, if it has no more; or else its mean and one SD
+        either side, taken on the model's scale and kept inside the data."""
         if self.levels:
-            return self.levels
+            return self._in_natural_order(self.levels)
         ends = sorted({self.values.min(), self.values.max()})
         if np.isin(self.values, ends).all():
             return ends
-        return list(self.values.mean() + np.array([-1, 0, 1]) * self.values.std(ddof=1))
+        forms = (v for v in self.design.spec.variables if v.column == self.variable.column)
+        form = min(forms, key=lambda v: (not v.is_linear, len(v.steps)))
+        is_raw = form.is_linear or any(step == "power" and is_whole_power(n) for step, n in form.steps)
+        scaled = self.design.rows.numbers(form).high
+        first, last = scaled[[self.values.argmin(), self.values.argmax()]]
+        if is_raw or abs(last - first) < np.ptp(scaled):
+            return list(_around_the_mean(self.values))
+        return list(
+            self._undone(form, _around_the_mean(scaled * np.sign(last - first)), np.sign(last - first))
+        )
+
+    def _undone(self, form: Variable, targets: np.ndarray, sign: float) -> np.ndarray:
+        """The values at which a transform, times the sign that makes it rise, meets its targets. By bisection."""
+        low, high = np.outer([self.values.min(), self.values.max()], np.ones(len(targets)))
+        for _ in range(64):
+            middle = low / 2 + high / 2
+            is_short = sign * transform(form, Column("", middle), self.design.centres).values < targets
+            low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
+        return np.asarray(high)
+
+    def _in_natural_order(self, levels: Sequence[str]) -> list[str]:
+        """The model's order starts with the baseline, and has April before January."""
+        for order in _ORDERS:
+            if all(level[:3].lower() in order for level in levels):
+                return sorted(levels, key=lambda level: order.index(level[:3].lower()))
+        column = self.design.rows.variables[self.variable].column
+        return sorted(levels, key=(column.levels or ()).index) if column.is_ordered else list(levels)
+
+    def ranges(self, groups: "Source") -> tuple[np.ndarray, np.ndarray]:
+        """A number's least and greatest value in each of another column's categories."""
+        least, most = np.outer([np.inf, -np.inf], np.ones(len(groups.levels or ())))
+        np.minimum.at(least, groups.values, self.values)
+        np.maximum.at(most, groups.values, self.values)
+        return least, most
 
     def spelled(self, value: Any, digits: int = 6) -> str:
         """A category, a date, or a number with at least enough digits to place it in the column's range."""
@@ -140,6 +176,10 @@ class ReferenceGrid:
             at[variable.column] if variable.column in at else [self.sources[variable.column].values.mean()]
         )
         return Column(variable.name, np.asarray(values, float))
+
+
+def _around_the_mean(values: np.ndarray) -> np.ndarray:
+    return np.clip(values.mean() + np.array([-1, 0, 1]) * values.std(ddof=1), values.min(), values.max())
 
 
 def _crossed(left: Pair, right: Pair) -> Pair:

@@ -11,12 +11,16 @@ import numpy as np
 
 from ..design.contrasts import coefficients_of, differences_within, stands_for_intercept, variables_of
 from ..design.encoding import CodedTerm
+from ..design.expressions.tree import Call, Name, Node
 from ..design.grid import ReferenceGrid, Source
-from ..design.terms import Variable
+from ..design.terms import Term, Variable
+from ..design.variables import LAGS, SEASONS
 from ..stats.distributions import t_two_tailed
 from ..stats.double_double import Pair, subtract
 from ..stats.linear.hypotheses import WaldTest
+from .hierarchy import missing_parts
 from .model import Model
+from .scales import Scale, scale_of
 from .term_tests import as_power
 
 CURVE_POINTS = 201
@@ -38,6 +42,39 @@ class Association:
     terms: list[CodedTerm]
     sources: list[Source]
     containing: list["Association"]  # The interactions of which it is a part.
+
+    @cached_property
+    def response_scale(self) -> Scale:
+        return scale_of(self.model.design, self.model.design.spec.response)
+
+    @cached_property
+    def missing_parts(self) -> list[Term]:
+        terms = (tuple(factor.variable for factor in term.factors) for term in self.terms)
+        return list(dict.fromkeys(part for term in terms for part in missing_parts(self.model.design, term)))
+
+    @property
+    def is_interaction(self) -> bool:
+        """A product that lacks its parts also does their work, and so its test is not of an interaction."""
+        return len(self.sources) > 1 and not self.missing_parts
+
+    @property
+    def is_adjusted(self) -> bool:
+        """Whether another predictor was fitted, and not dropped."""
+        own, kept = (
+            {one.variable.column for one in self.sources},
+            ~self.model.dropped[self.model.has_intercept :],
+        )
+        return any(
+            {variable.column for variable in variables_of(term)} - own and kept[list(term.columns)].any()
+            for term in self.model.design.coding.terms
+        )
+
+    @property
+    def is_entangled(self) -> bool:
+        """Whether it shares a cell with another predictor, as x does with I(x*z), and so cannot change alone."""
+        own = {j for source in self.sources for j in _same_row(source.variable.source)}
+        others = (source for source in self.grid.sources.values() if source not in self.sources)
+        return any(own.intersection(_same_row(source.variable.source)) for source in others)
 
     @cached_property
     def coefficient(self) -> int | None:
@@ -84,9 +121,10 @@ class Association:
 
     def only_variable(self, source: Source) -> Variable | None:
         """The one form in which a number enters the model, if it has just one."""
-        terms = self.model.design.coding.terms
-        forms = {v for term in terms for v in variables_of(term) if v.column == source.variable.column}
-        return forms.pop() if len(forms) == 1 and source.levels is None else None
+        variable, *others = (
+            v for v in self.model.design.spec.variables if v.column == source.variable.column
+        )
+        return None if others or source.levels else variable
 
     def change(self, source: Source, ends: tuple[Any, Any], at: dict[int, list[Any]]) -> Change:
         """From the first of two values of a column to the second."""
@@ -101,12 +139,19 @@ class Association:
         value, p_value = self.change(source, tuple(source.values[ends]), at)
         return Change(value / np.ptp(values), p_value)
 
-    def profile(self) -> tuple[Any, np.ndarray]:
-        """A lone predictor's categories, or points across its range, and the response at each less the first's."""
+    def profile(self) -> tuple[np.ndarray, np.ndarray]:
+        """Points across a lone number's range, and the response at each less the first's."""
         (source,) = self.sources
-        points = source.levels or np.linspace(source.values.min(), source.values.max(), CURVE_POINTS)
+        points = np.linspace(source.values.min(), source.values.max(), CURVE_POINTS)
         rows = self.grid.rows({source.variable.column: points})
         return points, self.model.estimate(subtract(rows, Pair(rows.high[:1], rows.low[:1]))).value
+
+
+def _same_row(node: Node) -> list[int]:
+    """The columns on which arithmetic is done, apart from their lags and seasons."""
+    if isinstance(node, Call) and node.function not in (*LAGS, *SEASONS):
+        return [j for argument in node.arguments for j in _same_row(argument)]
+    return [node.index] if isinstance(node, Name) else []
 
 
 def associations(model: Model) -> list[Association]:

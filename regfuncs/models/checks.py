@@ -26,7 +26,9 @@ _PASSED = {
     "Constant variance": "no sign that the spread changes",
     "Linearity": "no sign of a curve that the model misses",
 }
-_USE_LOGISTIC = "y is always 0 or 1, which a linear model suits poorly. Use logistic regression"
+_ADD_INTERCEPT = (
+    "the fit is forced through zero, which the data rejects. Add an intercept before anything else"
+)
 
 
 class Outcome(NamedTuple):
@@ -50,12 +52,35 @@ def run_checks(model: LinearModel) -> dict[tuple[str, str], Outcome]:
     }
     obstacle, faults = _obstacle(model), _faults(model)
     lone, decisive = ([], []) if obstacle else _rows_fitted_exactly(model)
-    return {
-        **{names: obstacle or _judged(names[0], test(model.fit), faults) for names, test in tests.items()},
+    outcomes = {
+        **{
+            names: obstacle or _judged(model, names[0], test(model.fit), faults)
+            for names, test in tests.items()
+        },
         ("No outliers", "Studentized residual, Bonferroni"): obstacle or _outliers(model, decisive),
         ("No collinearity", "Largest VIF"): _collinearity(model),
         ("No dominant row", "Largest Cook's distance"): obstacle or _influence(model, lone, decisive),
     }
+    if lack := lack_of_fit(model):
+        outcomes["Linearity", "Lack of fit, where rows repeat"] = _judged(model, "Linearity", lack, faults)
+    if not obstacle and (intercept := model.intercept_test) and intercept.p_value >= 0:
+        passed = not needs_intercept(model)
+        finding = "no sign that the fit should not pass through zero" if passed else _ADD_INTERCEPT
+        outcomes["Passes through zero", "t test of an intercept"] = Outcome(passed, finding, *intercept)
+    return outcomes
+
+
+def needs_intercept(model: LinearModel) -> bool:
+    """Whether the fit is forced through zero, and the data rejects that."""
+    return model.intercept_test is not None and model.intercept_test.p_value < LEVEL
+
+
+def lack_of_fit(model: LinearModel) -> assumptions.TestResult | None:
+    """If enough rows repeat the predictors to test it."""
+    lack = model.lack_of_fit
+    if lack is None or lack.df_pure < assumptions.FEWEST_DF or np.isnan(lack.test.p_value):
+        return None
+    return assumptions.TestResult(lack.test.f_statistic, lack.test.p_value)
 
 
 def _obstacle(model: LinearModel) -> Outcome | None:
@@ -68,10 +93,16 @@ def _is_binary(values: np.ndarray) -> bool:
     return bool(((values == 0) | (values == 1)).all())
 
 
+def _use_logistic(model: LinearModel) -> str:
+    name = quote(model.design.response)
+    return f"{name} is always 0 or 1, which a linear model suits poorly. Use logistic regression"
+
+
 def _faults(model: LinearModel) -> dict[str, str]:
     """What to say of each assumption if it fails, without advising what is already done."""
-    design = model.design
-    transform = "transform y" if design.spec.response.is_plain else "transform y another way"
+    design, response = model.design, model.design.spec.response
+    name = quote(design.rows.variables[response].column.name or response.name)
+    transform = f"transform {name}{' another way' * (not response.is_plain)}"
     related = (
         "The Newey-West errors in use allow for that, if the rows are in time order"
         if model.lags is not None
@@ -83,6 +114,8 @@ def _faults(model: LinearModel) -> dict[str, str]:
     spread = (
         "The standard errors in use allow for that, but prediction limits do not"
         if model.is_robust
+        else f"Try to {transform}. Robust errors would fail here, because part of the fit rests on one row"
+        if (model.influence.leverage == 1).any()
         else f"Use robust errors (HC3){' or weights' * (model.weights is None)}, or {transform}"
     )
     curve = (
@@ -90,6 +123,8 @@ def _faults(model: LinearModel) -> dict[str, str]:
         if set(design.spec.variables) - design.coding.categorical
         else f"the effects of the categories do not simply add up. Try an interaction, or {transform}"
     )
+    if (lack := lack_of_fit(model)) and lack.p_value < LEVEL:
+        curve = f"there is a lack of fit: {curve}"
     faults = {
         "Normality": f"the residuals are not normal. Look for outliers or {transform}; "
         "with many rows it matters little",
@@ -97,17 +132,32 @@ def _faults(model: LinearModel) -> dict[str, str]:
         "Linearity": curve,
     }
     if _is_binary(model.y):
-        faults = dict.fromkeys(faults, _USE_LOGISTIC)
-    return {"Independence": f"neighbouring residuals are related. {related}", **faults}
+        faults = dict.fromkeys(faults, _use_logistic(model))
+    faults["Independence"] = f"neighbouring residuals are related. {related}"
+    return dict.fromkeys(faults, _ADD_INTERCEPT) if needs_intercept(model) else faults
 
 
-def _judged(assumption: str, result: assumptions.TestResult | None, faults: dict[str, str]) -> Outcome:
+def _judged(
+    model: LinearModel, assumption: str, result: assumptions.TestResult | None, faults: dict[str, str]
+) -> Outcome:
+    if (
+        result is None
+        and assumption == "Linearity"
+        and _has_only_groups(model.design)
+        and not model.lack_of_fit
+    ):
+        return Outcome(True, "each group has a mean of its own, so there is no line that could be wrong")
     if result is None or np.isnan(result.p_value):
         return Outcome(None, "the fitted values or residuals have too few different values")
-    cannot_hold = assumption == "Normality" and faults[assumption] == _USE_LOGISTIC
+    cannot_hold = assumption == "Normality" and _is_binary(model.y)
     if result.p_value < LEVEL or cannot_hold:
         return Outcome(False, faults[assumption], *result)
     return Outcome(True, _PASSED[assumption], *result)
+
+
+def _has_only_groups(design: Design) -> bool:
+    numbers = set(design.spec.variables) - design.coding.categorical
+    return bool(design.spec.terms) and all(_is_binary(design.rows.numbers(v).high) for v in numbers)
 
 
 def _rows_fitted_exactly(model: LinearModel) -> tuple[list[int], list[int]]:
@@ -133,7 +183,7 @@ def _outliers(model: LinearModel, decisive: list[int]) -> Outcome:
     row, result = assumptions.worst_outlier(model.fit, model.influence)
     if result.p_value < OUTLIER_LEVEL:
         count = counted(int(model.influence.is_outlier.sum()), "outlier")
-        advice = _USE_LOGISTIC if _is_binary(model.y) else "Check it"
+        advice = _use_logistic(model) if _is_binary(model.y) else "Check it"
         return Outcome(False, f"{count}; the worst is in {model.design.place(row)}. {advice}", *result)
     if decisive:
         untested = f"the fit must pass through {model.design.place(decisive[0])}, right or wrong"
@@ -178,9 +228,8 @@ def _influence(model: LinearModel, lone: list[int], decisive: list[int]) -> Outc
 
 def _collinearity(model: LinearModel) -> Outcome:
     """The statistic is the largest VIF of a column, as REGCOEF shows it. The verdict is on whole terms."""
-    if dropped := model.dropped_names:
-        cause = "is constant or a combination of the other columns"
-        return Outcome(False, f"{quote(dropped[0])} {cause}, and was dropped")
+    if notes := " ".join(model.collinearity_notes):
+        return Outcome(False, notes[0].lower() + notes[1:-1])
     if not model.anova.df_regression:
         return Outcome(None, "the model has no predictors")
     design, vif = model.design, model.vif.max()
@@ -197,8 +246,10 @@ def _collinearity(model: LinearModel) -> Outcome:
                 "only a product or power inflates the VIF, which does no harm to the fit or its predictions"
             )
             return Outcome(
-                False, f"{finding}. For clearer coefficients, centre its parts, as in {centred}", vif
+                True, f"{finding}. For clearer coefficients, centre its parts, as in {centred}", vif
             )
+    if name and needs_intercept(model):  # About zero, any two columns far from zero overlap.
+        return Outcome(False, _ADD_INTERCEPT, vif)
     if name:
         return Outcome(False, f"{quote(name)} overlaps with the others, so its own effect is uncertain", vif)
     finding = "no predictor is close to a combination of the others"

@@ -10,13 +10,14 @@ import numpy as np
 
 from .. import limits
 from ..design.grid import ReferenceGrid, Source
-from ..errors import quote
+from ..errors import counted, quote
 from ..stats.distributions import t_two_tailed
 from ..stats.double_double import Pair, subtract
 from ..stats.samples.studentized_range import range_critical, range_upper_tail
 from .model import Model
 
 MEAN, DIFFERENCE, SLOPE = "Adjusted mean", "Difference", "Slope"
+MOST_NOTES = 3
 _MANY_DF = 1e12  # Stands for the infinite df of a z test.
 
 
@@ -40,7 +41,7 @@ def effects(
     """At every combination of the values in `at`, and of the usual values of whatever else it depends on."""
     source, sources = grid.sources[column], grid.sources
     values = {j: sources[j].usual_values for j in grid.moderators(column)} | dict(at)
-    levels = values.pop(column, source.levels) if source.levels else []
+    levels = values.pop(column, source.usual_values) if source.levels else []
     compared = len(levels) <= limits.TUKEY_GROUPS
     size = math.prod(map(len, values.values())) * max(len(levels) + compared * math.comb(len(levels), 2), 1)
     limits.require_within(size, limits.EFFECTS, "effects", "Choose fewer values with at.")
@@ -50,15 +51,15 @@ def effects(
         where = "; ".join(f"{sources[j].name} = {sources[j].spelled(value)}" for j, value in pairs)
         point = {j: [value] for j, value in pairs}
         if not levels:
-            found.append(_effect(model, SLOPE, where, [source.name], grid.rows(point, column), confidence))
+            found.append(effect_of(model, SLOPE, where, [source.name], grid.rows(point, column), confidence))
             continue
         rows, names = grid.rows(point | {column: levels}), [f"{source.name}[{level}]" for level in levels]
-        found.append(_effect(model, MEAN, where, names, rows, confidence))
+        found.append(effect_of(model, MEAN, where, names, rows, confidence))
         if compared and levels[1:]:
             first, second = np.triu_indices(len(levels), 1)
             names = [f"{names[i]} - {names[j]}" for i, j in zip(first, second, strict=True)]
             rows = subtract(*(Pair(rows.high[side], rows.low[side]) for side in (first, second)))
-            found.append(_effect(model, DIFFERENCE, where, names, rows, confidence, len(levels)))
+            found.append(effect_of(model, DIFFERENCE, where, names, rows, confidence, len(levels)))
 
     notes = _held([sources[j] for j in sources if j != column and j not in values])
     if not levels:
@@ -75,6 +76,7 @@ def effects(
             "(Tukey)."
         )
     notes += [note for j, chosen in values.items() for note in _outside(sources[j], chosen)]
+    notes += _outside_groups(grid, column, values | ({column: levels} if levels else {}))
     if any(np.isnan(effect.value).any() for effect in found):
         notes.append(
             "#N/A cannot be estimated: it needs a combination with no rows, collinear columns told apart, or a "
@@ -83,12 +85,13 @@ def effects(
     if model.df_residual and any((np.isnan(one.stderr) > np.isnan(one.value)).any() for one in found):
         unit = "cluster" if model.design.cluster else "row"
         notes.append(
-            f"A robust error needs more than one {unit} for each mean. Use classical errors for these."
+            f"No robust error is given for what rests on one {unit}, such as a category of one {unit}: it would be "
+            "far too small. Use classical errors for these."
         )
     return found, notes
 
 
-def _effect(
+def effect_of(
     model: Model, kind: str, at: str, names: list[str], rows: Pair, confidence: float, groups: int = 1
 ) -> Effect:
     """With `groups`, the rows are all the differences among so many means."""
@@ -120,3 +123,24 @@ def _outside(source: Source, chosen: Sequence[Any]) -> list[str]:
         for value in ([] if source.levels else chosen)
         if not least <= value <= most
     ][:2]
+
+
+def _outside_groups(grid: ReferenceGrid, column: int, values: Mapping[int, Sequence[Any]]) -> list[str]:
+    """Where a category has a line of its own, and that line is used beyond the category's rows."""
+    notes = []
+    for j, groups in grid.sources.items():
+        for k in grid.moderators(j) if groups.levels else ():
+            number = grid.sources[k]
+            if number.levels or (k == column and k not in values):
+                continue
+            shown = values.get(j, groups.usual_values)
+            for level, least, most in zip(groups.levels or (), *number.ranges(groups), strict=True):
+                beyond = [v for v in values.get(k, [number.values.mean()]) if not least <= v <= most]
+                if beyond and level in shown:
+                    notes.append(
+                        f"{number.name} = {', '.join(map(number.spelled, beyond[:3]))} is outside the data for "
+                        f"{groups.name} {quote(level)}, which runs from {number.spelled(least)} to "
+                        f"{number.spelled(most)}, so figures that use it are extrapolated."
+                    )
+    more = f"The same holds for {counted(len(notes) - MOST_NOTES, 'more group')}."
+    return notes[:MOST_NOTES] + [more] * (len(notes) > MOST_NOTES)

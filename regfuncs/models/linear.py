@@ -1,7 +1,9 @@
 """Least-squares models."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -36,6 +38,9 @@ class LinearModel(Model):
 
     def with_errors(self, error_type: ErrorType | None) -> "LinearModel":
         return LinearModel(self.design, error_type, self.fit)
+
+    def refit(self, design: Design) -> Self:
+        return type(self)(design, ErrorType(self.error_kind, self.lags))
 
     @property
     def covariance(self) -> np.ndarray:
@@ -84,7 +89,7 @@ class LinearModel(Model):
 
     @cached_property
     def understated(self) -> np.ndarray:
-        return self._inference.rests_on_one_cluster(self.fit.basis.vectors.high[:-1])
+        return self._inference.misses_noise(self.fit.basis.vectors.high[:-1])
 
     @property
     def cluster_name(self) -> str:
@@ -92,15 +97,21 @@ class LinearModel(Model):
 
     @property
     def warnings(self) -> list[str]:
-        if not (self.clusters and self.df_residual) or self.is_exact:
+        if not (self.is_robust and self.df_residual) or self.is_exact:
             return []
+        lone = [self.design.names[j] for j in np.flatnonzero(self.understated)]
+        if not self.clusters:
+            return [
+                f"Ignore the errors and P-values of {listed(lone, 2)}. Robust errors are far too small for what "
+                "rests on one row, as a category of one row does. Use classical errors, or merge small categories."
+            ] * bool(lone)
         warnings = []
         if self.clusters < FEW_CLUSTERS:
             warnings.append(
                 f"There are only {self.clusters} clusters. With so few (under {FEW_CLUSTERS}), clustered errors "
                 "tend to be too small, so P-values look stronger and limits narrower than they should."
             )
-        if lone := [self.design.names[j] for j in np.flatnonzero(self.understated)]:
+        if lone:
             warnings.append(
                 f"Ignore the errors and P-values of {listed(lone, 2)}, and limits of predictions. Clustered errors "
                 "are far too small, or undefined, for what rests on one cluster, as its own dummy does."
@@ -168,6 +179,15 @@ class LinearModel(Model):
         """The F test that every slope is zero, with the errors in use."""
         f = self._inference.robust_f if self.is_robust and self.fit.residual_norm else self.anova.f_statistic
         return assumptions.TestResult(f, f_upper_tail(f, self.fit.df_regression, self.df_tests))
+
+    @cached_property
+    def intercept_test(self) -> assumptions.TestResult | None:
+        """The t test of the intercept that a fit through zero lacks. None if any columns do an intercept's work."""
+        if self.has_intercept:
+            return None
+        free = LinearModel(replace(self.design, data=replace(self.design.data, intercept=True)))
+        test = assumptions.TestResult(free.t_values[0], free.p_values[0])
+        return test if free.parameters > self.parameters else None
 
     @cached_property
     def lack_of_fit(self) -> LackOfFit | None:

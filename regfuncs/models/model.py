@@ -4,12 +4,14 @@ import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 
 from ..cells.names import listed
+from ..design.combinations import empty_combinations
 from ..design.design import Design, NewRows
+from ..errors import counted
 from ..stats.distributions import t_critical, t_two_tailed
 from ..stats.double_double import Pair
 from ..stats.linear.hypotheses import Estimates, WaldTest
@@ -53,6 +55,10 @@ class Model(ABC):
     @property
     @abstractmethod
     def fitted(self) -> np.ndarray: ...
+
+    @abstractmethod
+    def refit(self, design: Design) -> Self:
+        """The same kind of model, with the same kind of errors, for other terms on the same rows."""
 
     @abstractmethod
     def predict(self, new: NewRows, confidence: float) -> Prediction: ...
@@ -118,7 +124,19 @@ class Model(ABC):
     def collinearity_notes(self) -> list[str]:
         dropped = self.dropped_names
         cause = f"{'it' if len(dropped) == 1 else 'each'} is constant or a combination of the other columns"
-        return [f"Dropped as collinear: {listed(dropped, 40)}; {cause}."] if dropped else []
+        notes = [f"Dropped as collinear: {listed(dropped, 40)}; {cause}."] if dropped else []
+        if not (empty := self.empty_combinations):
+            return notes
+        others = f", or {counted(len(empty) - 2, 'other combination')}" * (len(empty) > 2)
+        which = "those" if empty[1:] else "that"
+        gap = f"No rows have {', or '.join(empty[:2])}{others}, so the model cannot estimate {which}"
+        if len(dropped) > len(empty):
+            return [f"{gap}.", *notes]
+        return [f"{gap}. Dropped: {listed(dropped, 40)}."]
+
+    @cached_property
+    def empty_combinations(self) -> list[str]:
+        return empty_combinations(self.design) if self.dropped.any() else []
 
     @property
     def warnings(self) -> list[str]:

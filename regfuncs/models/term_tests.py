@@ -13,9 +13,10 @@ from ..design.contrasts import (
 )
 from ..design.encoding import CodedTerm
 from ..design.expressions.evaluation import is_whole_power
-from ..design.terms import Variable
+from ..design.terms import Variable, term_name
 from ..errors import RegfuncsError, quote
 from ..stats.linear.hypotheses import WaldTest
+from .hierarchy import missing_parts
 from .model import Model
 
 MEANINGS = {
@@ -45,6 +46,11 @@ def term_tests(model: Model, kind: int) -> TermTests:
             notes.append(
                 f"With no intercept, {quote(term.name)} is tested for being 0 in every category, not for "
                 "differing between them."
+            )
+        if parts := missing_parts(model.design, tuple(factor.variable for factor in term.factors)):
+            notes.append(
+                f"The test of {quote(term.name)} is not one of an interaction, because the model has no term "
+                f"{listed(list(map(term_name, parts)), 2)}. Write * in place of : to test that."
             )
         if kind > 1 and (numbers := _held_at_zero(terms, term, kind)):
             notes.append(

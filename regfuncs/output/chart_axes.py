@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..cells.dates import MONTHS, WEEKDAYS
 from ..cells.identifiers import is_time
 from ..cells.labels import DAYS
 from ..design.grid import Source
@@ -16,7 +15,6 @@ from .text import label
 LONGEST_NAME = 32  # In a title. The axis below has room for more.
 BESIDE = 0.15  # How far from a category's points its predictions go, so as not to be hidden.
 _DAY_IN_1927 = 10_000  # A smaller number under the label Date could be a year.
-_ORDERS = (MONTHS, WEEKDAYS, ("low", "med", "mid", "hig"), ("l", "m", "h"))  # By the first three letters.
 _DURATION = re.compile(r"sec|min|hour|\bms\b")
 
 
@@ -44,21 +42,11 @@ class Axis(NamedTuple):
 def source_axis(source: Source) -> Axis:
     if source.levels is None:
         return Axis(source.name, source.values, is_dated=_holds_dates(source))
-    names = _in_natural_order(source)
+    names = source.usual_values
     places = {name: place for place, name in enumerate(names, 1)}
     return Axis(
         source.name, np.array([places[name] for name in source.levels], float)[source.values], names=names
     )
-
-
-def _in_natural_order(source: Source) -> list[str]:
-    """The model's order starts with the baseline, and has April before January."""
-    levels = source.levels or ()
-    for order in _ORDERS:
-        if all(level[:3].lower() in order for level in levels):
-            return sorted(levels, key=lambda level: order.index(level[:3].lower()))
-    column = source.design.rows.variables[source.variable].column
-    return sorted(levels, key=(column.levels or ()).index) if column.is_ordered else list(levels)
 
 
 def _holds_dates(source: Source) -> bool:

@@ -2,19 +2,28 @@
 
 from collections.abc import Sequence
 
+from ..design.terms import term_name
 from ..models.associations import Association, associations
+from ..models.checks import LEVEL, lack_of_fit, needs_intercept
+from ..models.hierarchy import with_implied_parts
 from ..models.linear import LinearModel
 from .meaning import meaning, outcome
-from .wording import and_list, capitalized, estimate, share
+from .wording import LONE_ROW, and_list, capitalized, estimate, share
 
 MOST_FINDINGS = 3
 
 
 def findings(model: LinearModel, confidence: float) -> list[str]:
     """Two to five sentences, the most important first."""
-    alpha, found = 1 - confidence, associations(model)
+    alpha, found = 1 - confidence, associations(with_implied_parts(model))
     if reasons := _why_nothing_is_found(model, found):
         return reasons
+    if needs_intercept(model):
+        return [
+            f"The fit is forced through zero, and the data rejects that: it does not put {model.design.response} "
+            "at 0 where the predictors are 0.",
+            "The equation's slopes may be far out, even in their direction. Add an intercept, and run it again.",
+        ]
     response = outcome(found[0])
     tested = [one for one in found if one.test.p_value >= 0]
     clear = [one for one in tested if one.test.p_value < alpha]
@@ -24,7 +33,7 @@ def findings(model: LinearModel, confidence: float) -> list[str]:
         (one for one in told if one in clear), key=lambda one: (one.test.p_value, -one.test.f_statistic)
     )
     unclear = [one for one in told if one not in clear]
-    alone = len(found) == 1
+    alone = len(found) == 1 or (len(tested) == 1 and not tested[0].is_adjusted)
 
     if model.has_intercept and not alone and model.overall_test.p_value >= alpha:
         sentences = [
@@ -44,7 +53,7 @@ def findings(model: LinearModel, confidence: float) -> list[str]:
         sentences.append(
             f"Together the predictors are linked with {response}, but the data cannot say which matter."
         )
-    elif lone := [one for one in unclear if not one.sources[1:]]:
+    elif lone := [one for one in unclear if not one.is_interaction]:
         given = "" if alone else ", once the rest is allowed for"
         sentences.append(
             f"The data shows no clear link between {response} and {_names(lone, 'or')}{given}; that does not "
@@ -56,12 +65,33 @@ def findings(model: LinearModel, confidence: float) -> list[str]:
             f"There is no clear sign that the link between {response} and {first} depends on "
             f"{' together with '.join(others)}."
         )
-    elif not leading:
+    caveats = _caveats(model, found)
+    if not sentences and not caveats:
         sentences.append(f"The links between {response} and the predictors cannot be tested with this data.")
-    return [
-        *sentences,
-        _closeness(model, "; a link does not show that one thing causes another" * bool(leading)),
-    ]
+    caution = "; a link does not show that one thing causes another" * bool(leading)
+    return [*sentences[: MOST_FINDINGS + (not caveats)], *caveats[:1], _closeness(model, caution)]
+
+
+def _caveats(model: LinearModel, found: Sequence[Association]) -> list[str]:
+    """What a reader would wrongly conclude from the other sentences, the worst first."""
+    caveats, response = [], outcome(found[0])
+    if products := [one for one in found if one.missing_parts]:
+        parts = and_list([term_name(part) for part in products[0].missing_parts], "or")
+        caveats.append(
+            f"The model has no term for {parts} alone, so it cannot show whether one predictor's link depends on "
+            f"another. To test that, write * in place of the colon in {products[0].terms[0].name}."
+        )
+    if untested := [one for one in found if one.test.df and not one.test.p_value >= 0]:
+        caveats.append(
+            f"The link between {response} and {_names(untested, 'or')} cannot be tested with these standard "
+            f"errors{f': {LONE_ROW}' * (any(model.understated) and not model.clusters)}."
+        )
+    if len(found) == 1 and (test := lack_of_fit(model)) and test.p_value < LEVEL:
+        caveats.append(
+            f"The {'line' if found[0].coefficient is not None else 'curve'} lacks fit: {response} follows a pattern in "
+            f"{_names(found)} that the equation misses."
+        )
+    return caveats
 
 
 def _why_nothing_is_found(model: LinearModel, found: Sequence[Association]) -> list[str]:
@@ -89,6 +119,8 @@ def _why_nothing_is_found(model: LinearModel, found: Sequence[Association]) -> l
 def _finding(association: Association, alpha: float) -> str:
     (first, *others), response = [source.name for source in association.sources], outcome(association)
     said = meaning(association, alpha)
+    if association.missing_parts:
+        return f"{response} is linked with {_name(association)}."
     if others and said:
         return f"{first} and {others[0]} have to be read together: {said}."
     if others:
@@ -97,12 +129,21 @@ def _finding(association: Association, alpha: float) -> str:
 
 
 def _names(found: Sequence[Association], word: str = "and") -> str:
-    names = [[source.name for source in one.sources] for one in found]
-    return and_list([f"the combination of {' with '.join(n)}" if n[1:] else n[0] for n in names], word)
+    return and_list(list(map(_name, found)), word)
+
+
+def _name(association: Association) -> str:
+    if association.missing_parts:
+        return f"the term {association.terms[0].name}"
+    names = " with ".join(source.name for source in association.sources)
+    return f"the combination of {names}" if association.is_interaction else names
 
 
 def _closeness(model: LinearModel, caution: str = "") -> str:
     response, anova = model.design.response, model.anova
     if model.has_intercept:
         return f"The model accounts for {share(anova.r_squared)} of the variation in {response}{caution}."
-    return f"The model misses {response} by {estimate(abs(model.residuals).mean())} on average{caution}."
+    forced = " is forced through zero, and" * (model.intercept_test is not None)
+    return (
+        f"The model{forced} misses {response} by {estimate(abs(model.residuals).mean())} on average{caution}."
+    )

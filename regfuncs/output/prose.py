@@ -5,13 +5,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..design.terms import term_name
 from ..errors import counted, quote
 from ..models.associations import Association, associations
+from ..models.checks import needs_intercept
 from ..models.comparison import Ranking
+from ..models.hierarchy import with_implied_parts
 from ..models.linear import FEW_CLUSTERS, LinearModel
 from .meaning import meaning
 from .tables import percent
-from .wording import MOST_NAMED, and_list, capitalized, estimate, p_value, proportion, share, statistic
+from .wording import (
+    LONE_ROW,
+    MOST_NAMED,
+    and_list,
+    capitalized,
+    estimate,
+    p_value,
+    proportion,
+    share,
+    statistic,
+)
 
 MOST_EQUATION_TERMS = 30
 MOST_DESCRIBED = 6  # The figures of any more predictors are left to the table.
@@ -63,7 +76,11 @@ def results_paragraph(model: LinearModel, confidence: float) -> str:
     elif model.is_exact:
         sentences.append("The fit is exact (R² = 1), so there is no error variance on which to base a test.")
     else:
-        sentences += [_overall(model, 1 - confidence), *_predictors(model, confidence)]
+        whole = with_implied_parts(model)
+        sentences += [_overall(model, 1 - confidence), *_through_zero(model)]
+        if whole is not model:
+            sentences.append(f"Terms were tested in the same fit written as {whole.design.label}.")
+        sentences += _predictors(whole, confidence)
     return " ".join(sentences)
 
 
@@ -91,10 +108,11 @@ def _omissions(model: LinearModel) -> list[str]:
     sentences = []
     if count := model.design.rows_left_out:
         sentences.append(f"The analysis left out {counted(count, 'further row')}.")
+    if empty := model.empty_combinations:
+        sentences.append(f"No observation had {and_list(empty, 'or')}.")
     if dropped := model.dropped_names:
-        sentences.append(
-            f"{and_list(dropped)} {'was' if len(dropped) == 1 else 'were'} dropped as collinear."
-        )
+        why = " as collinear" if len(dropped) > len(empty) else " for that reason"
+        sentences.append(f"{and_list(dropped)} {'was' if len(dropped) == 1 else 'were'} dropped{why}.")
     baselines = {
         factor.variable.name: factor.levels[0]
         for term in model.design.coding.terms
@@ -126,16 +144,20 @@ def _overall(model: LinearModel, alpha: float) -> str:
     )
 
 
+def _through_zero(model: LinearModel) -> list[str]:
+    if not needs_intercept(model):
+        return []
+    return [
+        "The fit was forced through zero, which the data rejected, so its slopes may mislead even in sign."
+    ]
+
+
 def _predictors(model: LinearModel, confidence: float) -> list[str]:
     """Whole terms are judged, and an interaction before its parts."""
     alpha, found = 1 - confidence, associations(model)
     tested = [one for one in found if not math.isnan(one.test.p_value)]
     significant = [one for one in tested if one.test.p_value < alpha]
-    held = (
-        "With the other predictors held constant, "
-        if found and len(found[0].grid.sources) > len(found[0].sources)
-        else ""
-    )
+    held = "With the other predictors held constant, " if tested and tested[0].is_adjusted else ""
     sentences = []
     if len(tested) <= MOST_DESCRIBED:
         for one in tested:
@@ -157,12 +179,18 @@ def _predictors(model: LinearModel, confidence: float) -> list[str]:
         sentences.insert(0, capitalized(f"{count}: {listing}." if listing else f"{count}."))
     if untested := [one for one in found if one not in tested and (one.coefficient is None or one.test.df)]:
         subjects = and_list([_subject(one) for one in untested], "or")
-        sentences.append(f"With this data there was no test of {subjects}.")
+        why = f", because {LONE_ROW}" * (any(model.understated) and not model.clusters)
+        sentences.append(f"With this data there was no test of {subjects}{why}.")
     return sentences
 
 
 def _subject(association: Association) -> str:
-    if association.sources[1:]:
+    if association.missing_parts:
+        parts = and_list([term_name(part) for part in association.missing_parts], "or")
+        return (
+            f"the term {and_list([term.name for term in association.terms])} (fitted without {parts} alone)"
+        )
+    if association.is_interaction:
         return f"the interaction of {and_list([source.name for source in association.sources])}"
     first, *others = (term.name for term in association.terms)
     return f"{association.sources[0].name} (as {and_list([first, *others])})" if others else first
@@ -182,7 +210,10 @@ def _verdict(
         f"{'significant' if is_interaction else 'a significant predictor'}, "
         f"{_test_figures(model, association, confidence)}"
     )
-    wider = [source for other in association.containing if other in significant for source in other.sources]
+    interactions = [
+        other for other in association.containing if other in significant and other.is_interaction
+    ]
+    wider = [source for other in interactions for source in other.sources]
     if others := [source.name for source in dict.fromkeys(wider) if source not in association.sources]:
         what = "it" if is_interaction else f"its link with {model.design.response}"
         sentence += f", but {what} depended on {and_list(others)}"
@@ -201,7 +232,7 @@ def _details(
             f"significant, {_figures(model, j, confidence, beta=False)}."
         )
     has_one_story = association in significant and set(association.containing).isdisjoint(significant)
-    if has_one_story and (said := meaning(association, alpha)):
+    if has_one_story and not needs_intercept(model) and (said := meaning(association, alpha)):
         sentences.append(f"{capitalized(said)}.")
     return sentences
 

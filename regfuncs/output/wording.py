@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 MOST_NAMED = 10
+LONE_ROW = "robust errors are far too small for what rests on one row, as a category of one row does"
 
 
 def capitalized(clause: str) -> str:

@@ -37,6 +37,9 @@ class Logit(Model):
     log_likelihood = property(lambda self: self.peer.llf)
     fitted = property(lambda self: self.peer.predict())
 
+    def refit(self, design):
+        return Logit(f"y ~ {design.label}")
+
     def predict(self, new, confidence):
         result = self.peer.get_prediction(sm.add_constant(new.data.x))
         limits = tuple(result.conf_int(alpha=1 - confidence).T)

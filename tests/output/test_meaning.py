@@ -32,21 +32,21 @@ def slope(formula):
 
 def test_the_diamonds_are_put_in_their_own_words():
     paragraph, found = words("Price ~ Color + Quality", DIAMONDS)
-    assert found[0] == "Each extra 1 of Color goes with 4.90 more Price, other things equal."
+    assert found[0] == "Each increase of 1 in Color goes with 4.90 more Price, other things equal."
     assert found[0] in paragraph and "85.1%" in found[-1]
 
 
 @pytest.mark.parametrize(
     ("text", "sentence"),
     [
-        ("log(y) ~ x", f"Each extra 1 of x goes with {np.expm1(slope('np.log(y) ~ x')):.1%} more y."),
-        ("log10(y) ~ x", f"Each extra 1 of x goes with {np.expm1(slope('np.log(y) ~ x')):.1%} more y."),
+        ("log(y) ~ x", f"Each increase of 1 in x goes with {np.expm1(slope('np.log(y) ~ x')):.1%} more y."),
+        ("log10(y) ~ x", f"Each increase of 1 in x goes with {np.expm1(slope('np.log(y) ~ x')):.1%} more y."),
         ("y ~ log10(x)", f"Each doubling of x goes with {slope('y ~ np.log2(x)'):.2f} more y."),
         (
             "log(y) ~ log(x)",
             f"Each 1% rise in x goes with {1.01 ** slope('np.log(y) ~ np.log(x)') - 1:.2%} more y.",
         ),
-        ("y ~ income", f"Each extra 10,000 of income goes with {slope('y ~ x'):.2f} more y."),
+        ("y ~ income", f"Each increase of 10,000 in income goes with {slope('y ~ x'):.2f} more y."),
         ("y ~ C(g, old)", f"Having g old rather than new goes with {slope('y ~ g'):.2f} more y."),
     ],
 )

@@ -15,7 +15,7 @@ VERDICTS = {True: "OK", False: "Warning", None: "Not tested"}
 @worksheet_function("REGCHECK", category=REGRESSION)
 def check_assumptions(y: Response, x: Predictors, options: ErrorOptions) -> Table:
     """Tests of independence, normality, constant variance, linearity, outliers, collinearity and influence, each
-    with a plain verdict.
+    with a plain verdict. Further rows test lack of fit where rows repeat, and a fit that is forced through zero.
 
     Verdicts are at the 5% level, and start with OK, Warning or Not tested. With few rows a test can miss a real
     fault, and with very many it can flag one too small to matter. `se_type` and `cluster` tell the

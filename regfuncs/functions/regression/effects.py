@@ -41,9 +41,10 @@ def predictor_effects(
     """A category's adjusted means and their differences, or a number's slope, at each level of what it interacts
     with.
 
-    A number that it interacts with is set at its mean and one SD either side, or at its two values if it has only
-    two. Other numbers are held at their means, and other categories averaged equally. Differences have Tukey's
-    P-values and limits. If y is logged, further columns give means in y's own units, and the rest as ratios.
+    A number that it interacts with is set at its mean and one SD either side, on the model's scale and inside the
+    data, or at its two values if it has only two. Other numbers are held at their means, and other categories
+    averaged equally. Differences have Tukey's P-values and limits. If y is logged, further columns give means in
+    y's own units, and the rest as ratios.
     """
     return effects_table(options.model(y, x), predictor, at, options.confidence)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from ...cells.values import NA
 from ...models.checks import Outcome
 from ...models.linear import LinearModel
 from ...output.charts import Chart
@@ -33,17 +34,20 @@ def overview_table(
     for warning in (warnings := model.warnings):
         table.add_text(warning, "warning")
     _add_checks(table, checks)
-    notes = [note for note in dict.fromkeys(model.notes) if note not in warnings]
+    said = warnings + model.collinearity_notes * (checks is not None)
+    notes = [note for note in dict.fromkeys(model.notes) if note not in said]
     for note in notes[:MOST_NOTES]:
         table.add_text(note, "paragraph")
     if notes[MOST_NOTES:]:
-        table.add_notes([f"The Regression sheet has all {len(notes + warnings):,} notes."], gap=0)
+        table.add_notes([f"The Regression sheet has all {len(notes + said):,} notes."], gap=0)
 
     table.add_text("Equation", "heading", gap=1)
     table.add_text(equation(model), "paragraph")
 
     table.add_text("Coefficients", "heading", gap=1)
     header, *rows = coefficient_rows(model, (percent(confidence), confidence))
+    for j in model.understated.nonzero()[0]:
+        rows[j][2:] = [NA] * len(rows[j][2:])
     table.add([row[j] for j in _COLUMNS] for row in [header, *rows[:MOST_COEFFICIENTS]])
     cut = f"These are the first {MOST_COEFFICIENTS} of {len(rows):,}. The Regression sheet has them all."
     baselines = model.design.coding.notes(baselines=True)[:MOST_NOTES]

@@ -60,8 +60,8 @@ def term_table(model: LinearModel, kind: int = 2) -> Table:
             )
         if alone := int((model.influence.leverage == 1).sum()):
             notes.append(
-                f"The model cannot help fitting {counted(alone, 'row')} exactly, so robust tests are undefined or "
-                "too strong. Use classical errors, or merge small categories."
+                f"The model cannot help fitting {counted(alone, 'row')} exactly, so there is no robust test of "
+                "what rests on such a row. Use classical errors, or merge small categories."
             )
     if lack := model.lack_of_fit:
         rows.append(["Lack of Fit", *_figures(lack.test)])

@@ -39,7 +39,7 @@ def estimate(errors: Inference, rows: Pair) -> Estimates:
     value, stderr = fit.predict(_as_data(rows)), errors.spread(along)
     # A row that is fitted exactly has no residual, from which a robust error of 0 would follow.
     stderr[stderr < ROUNDING * np.abs(along).max(axis=1, initial=0) * fit.sigma] = np.nan
-    stderr[errors.rests_on_one_cluster(along)] = np.nan
+    stderr[errors.misses_noise(along)] = np.nan
     return Estimates(np.where(unknown, np.nan, value), np.where(unknown, np.nan, stderr))
 
 

@@ -15,9 +15,7 @@ CLASSICAL = "classical"
 NEWEY_WEST = "NW"
 CLUSTERED = "clustered"
 ROUNDING = 1e-6  # A robust error below this share of the classical one is only rounding.
-LONE_SHARE = (
-    0.05  # Of its classical variance, the most that an estimate may owe to what clustered errors miss.
-)
+LONE_SHARE = 0.05  # Of its classical variance, the most that an estimate may owe to what robust errors miss.
 
 
 class ErrorType(NamedTuple):
@@ -54,7 +52,7 @@ class Inference:
             if alone := np.count_nonzero(fit.leverage == 1):
                 raise RegfuncsError(
                     f"{kind} is undefined because the model fits {counted(int(alone), 'row')} exactly, as it "
-                    "does the only row of a category. Use HC1, or leave such rows out.",
+                    "does the only row of a category. Use classical errors, or merge small categories.",
                     "#NUM!",
                 )
             residuals /= (1 - fit.leverage) ** (0.5 if kind == "HC2" else 1)
@@ -72,12 +70,15 @@ class Inference:
 
     @cached_property
     def _lone_directions(self) -> np.ndarray:
-        if self.clusters and np.isfinite(self.meat).all() and (np.linalg.eigvalsh(self.meat) < 1e-8).any():
-            return self.clusters.lone_directions(self.fit)
-        return np.empty((0, self.fit.rank))
+        fit = self.fit
+        if not (
+            self.is_robust and np.isfinite(self.meat).all() and (np.linalg.eigvalsh(self.meat) < 1e-8).any()
+        ):
+            return np.empty((0, fit.rank))
+        return self.clusters.lone_directions(fit) if self.clusters else fit.orthonormal[fit.leverage == 1]
 
-    def rests_on_one_cluster(self, rows: np.ndarray) -> np.ndarray:
-        """Which of those combinations have noise that clustered errors cannot see."""
+    def misses_noise(self, rows: np.ndarray) -> np.ndarray:
+        """Which of those combinations have noise that robust errors cannot see: that of a lone row or cluster."""
         return np.square(rows @ self._lone_directions.T).sum(axis=1) > LONE_SHARE * np.square(rows).sum(
             axis=1
         )

@@ -173,7 +173,8 @@ def test_one_treated_cluster_is_not_called_significant():
     assert peer(f"{MODEL} + treated", data).pvalues["treated"] < 0.001
     first, *_, overview = TOOLS["regress"].run({"y": f"{MODEL} + treated", "x": data, "cluster": "firm"})
     assert "there was no test of treated" in first.sidebar[1][1]
-    assert "treated" not in texts(overview).partition("Warnings")[0]
+    finding = texts(overview).partition("Warnings")[0]
+    assert finding.count("treated") == 1 and "treated cannot be tested" in finding
     assert 'Ignore the errors and P-values of "treated"' in texts(overview)
 
 

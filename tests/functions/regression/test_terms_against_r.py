@@ -116,7 +116,12 @@ def test_lack_of_fit_is_the_test_against_a_mean_for_each_different_row(case, r):
 def test_effects_are_those_of_emmeans(case, r):
     data, expected = pd.DataFrame(r[name(case)]["data"]), r[name(case)]
     # R orders some categories its own way, so they are asked for in that order.
-    order = {"tension": "L, M, H", "Insul": "Before, After"}
+    order = {
+        "tension": "L, M, H",
+        "Insul": "Before, After",
+        "fcategory": "high, low, medium",
+        "partner.status": "high, low",
+    }
     chosen = [f"{key} = {order[key]}" for key in order if key in data and not case.get("typed")]
     table = fit(case, r).effects(case["predictor"], case.get("typed") or "; ".join(chosen), 0.9)
     frame = table.to_frame()
