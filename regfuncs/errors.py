@@ -31,6 +31,11 @@ def quote(text: object, longest: int = 40) -> str:
     return f'"{shown}"' if len(shown) <= longest else f'"{shown[: longest - 1]}…"'
 
 
+def quote_call(function: str, label: str, longest: int) -> str:
+    """Model text to type, such as "C(Region)". Cut short it could not be typed, so a long label is left out."""
+    return f'"{function}({label})"' if len(function) + len(label) + 2 <= longest else f"{function}(its label)"
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 row`, `2,000 rows`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

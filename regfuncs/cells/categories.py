@@ -7,7 +7,7 @@ from datetime import date
 
 import numpy as np
 
-from ..errors import quote
+from ..errors import quote, quote_call
 from .columns import Column, Faults
 from .names import listed, name_key, tidy
 from .text import readings
@@ -51,7 +51,7 @@ def with_cases_merged(column: Column) -> Column:
         first, second = doubtful[0][:2]
         sentence = (
             f"{quote(first)} and {quote(second)} could be one category or two. Retype one to match, or keep "
-            f"them apart by naming the column as {quote(f'C({column.name})')}."
+            f"them apart by naming the column as {quote_call('C', column.name, 60)}."
         )
         rows = np.isin(column.values, [levels.index(text) for _, *later in doubtful for text in later])
         return replace(column, faults=(*column.faults, Faults.saying(np.flatnonzero(rows), sentence)))

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..errors import quote
+from ..errors import quote, quote_call
 from .categories import coded, with_cases_merged
 from .columns import Column, Faults, Frame
 from .contents import Contents, Kind, kind_of, sort_cells
@@ -207,7 +207,9 @@ def _complaint(cell: Any, where: str, column: Column, conventions: Conventions) 
         return f"{shown} is not written the way the rest of its column is read. Retype it to match."
     if type(found) is DateReadings and found and ANY not in found:
         return f"{shown} has its day and month the other way from the rest. Retype it to match."
-    cure = f", or for categories write {quote(f'C({column.name})', 30)} in model text" if column.name else ""
+    cure = (
+        f", or for categories write {quote_call('C', column.name, 30)} in model text" if column.name else ""
+    )
     if kind is Kind.QUANTITY and re.search(r"\d\D+$", key):
         return f"{shown} is a number with a unit or a flag. Enter plain numbers{cure}."
     if np.isnan(column.values).all():

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..cells.columns import Column, Faults, Frame
 from ..cells.dates import MONTHS, WEEKDAYS
-from ..errors import RegfuncsError, quote
+from ..errors import RegfuncsError, quote, quote_call
 from .calendars import months_of, weekdays_of
 from .expressions.evaluation import evaluate
 from .expressions.tree import NEGATE, Call, Constant, Name, Node, call, names_in, parts
@@ -182,7 +182,7 @@ def _season(function: str, dates: Column) -> Column:
     if not holds_dates(dates):
         raise RegfuncsError(
             f"{function}( ) needs dates, and {quote(dates.name)} holds none. To use it as categories, write "
-            f"{quote(f'C({dates.name})')}."
+            f"{quote_call('C', dates.name, 40)}."
         )
     values, known = np.full(len(dates.values), np.nan), np.isfinite(dates.values)
     if function == "weekday":

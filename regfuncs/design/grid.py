@@ -19,6 +19,7 @@ from .design import Design
 from .encoding import CodedTerm, Factor, level_numbers
 from .expressions.evaluation import is_whole_power
 from .terms import Variable
+from .time_columns import is_date_column
 from .transforms import derivative, transform
 
 # By the position of a column in the table: its number, or the name of its category, at each point.
@@ -50,6 +51,10 @@ class Source:
         return level_numbers(self.variable, self.levels, self.design.rows)
 
     @cached_property
+    def is_dated(self) -> bool:
+        return not self.levels and is_date_column(self.column)
+
+    @cached_property
     def usual_values(self) -> Sequence[Any]:
         """Its categories in their natural order; or its two values, if it has no more; or else its mean and one SD
         either side, taken on the model's scale and kept inside the data."""
@@ -58,23 +63,31 @@ class Source:
         ends = sorted({self.values.min(), self.values.max()})
         if np.isin(self.values, ends).all():
             return ends
-        forms = (v for v in self.design.spec.variables if v.column == self.variable.column)
-        form = min(forms, key=lambda v: (not v.is_linear, len(v.steps)))
-        is_raw = form.is_linear or any(step == "power" and is_whole_power(n) for step, n in form.steps)
-        scaled = self.design.rows.numbers(form).high
-        first, last = scaled[[self.values.argmin(), self.values.argmax()]]
-        if is_raw or abs(last - first) < np.ptp(scaled):
+        if self.scale is None:
             return list(_around_the_mean(self.values))
-        return list(
-            self._undone(form, _around_the_mean(scaled * np.sign(last - first)), np.sign(last - first))
-        )
+        return sorted(self.unscaled(_around_the_mean(self.design.rows.numbers(self.scale).high)))
 
-    def _undone(self, form: Variable, targets: np.ndarray, sign: float) -> np.ndarray:
-        """The values at which a transform, times the sign that makes it rise, meets its targets. By bisection."""
+    @cached_property
+    def scale(self) -> Variable | None:
+        """The transform, such as a logarithm, on which all its terms are built, if it keeps or reverses order."""
+        forms = [v for v in self.design.spec.variables if v.column == self.variable.column]
+        base = min(forms, key=lambda v: (not v.is_linear, len(v.steps)))
+        is_raw = base.is_linear or any(step == "power" and is_whole_power(n) for step, n in base.steps)
+        if self.levels or is_raw:
+            return None
+        rises = np.diff(self.design.rows.numbers(base).high[np.argsort(self.values)])
+        return base if (rises >= 0).all() or (rises <= 0).all() else None
+
+    def unscaled(self, targets: np.ndarray) -> np.ndarray:
+        """The column's values at these places on its `scale`. By bisection."""
+        if self.scale is None:
+            return targets
+        first, last = self.design.rows.numbers(self.scale).high[[self.values.argmin(), self.values.argmax()]]
         low, high = np.outer([self.values.min(), self.values.max()], np.ones(len(targets)))
         for _ in range(64):
             middle = low / 2 + high / 2
-            is_short = sign * transform(form, Column("", middle), self.design.centres).values < targets
+            found = transform(self.scale, Column("", middle), self.design.centres).values
+            is_short = found < targets if first < last else found > targets
             low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
         return np.asarray(high)
 
@@ -98,7 +111,7 @@ class Source:
         if self.levels:
             return value
         span = np.ptp(self.values)
-        if self.column.is_dated and 1 <= value < 2_958_465:  # Excel's last day.
+        if self.is_dated and 1 <= value < 2_958_465:  # Excel's last day.
             return spelled(moment_of(round(value) if span > 30 else value))
         further = np.nan_to_num(np.log10(abs(value) / span), posinf=15).clip(0, 15 - digits)
         return spelled(float(f"{value:.{digits + int(further + 0.5)}g}"))

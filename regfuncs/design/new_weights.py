@@ -16,7 +16,7 @@ NAME = "new_weights"
 
 
 def weights_label(weights: Column | None, table: Frame) -> str:
-    """Empty if another column has that label too: pandas calls `1 / x**2` "x"."""
+    """Empty if another column has that label too, since new rows would then bring that column."""
     if weights is None:
         return ""
     namesakes = (column for column in table.columns if name_key(column.name) == name_key(weights.name))

@@ -109,6 +109,9 @@ def read_source(
     if totals:
         table = _noting_totals(table) if "include" in (*named, *selected) else without_totals(table)
     found = {role: _only_column(frames[role], role).cut(table.height) for role in selected}
+    # pandas calls `1 / sd**2` "sd", so its name is no label under which new rows could bring their weights.
+    if "weights" in selected and selected["weights"].index is not None:
+        found["weights"] = replace(found["weights"], name="")
     names = list(dict.fromkeys(table.names("")))
     if "cluster" in named:
         require_one_label(named["cluster"], names, whole_table=bool(typed))

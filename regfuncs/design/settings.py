@@ -88,6 +88,6 @@ def _value(source: Source, cell: Any) -> str | float:
     else:
         found = set(readings(name_key(cell)).values()) if (number := typed_number(cell)) is None else {number}
     if len(found) != 1 or not math.isfinite(value := found.pop()):
-        wanted = "a date, written as 2024-01-31" if source.column.is_dated else "a number"
+        wanted = "a date, written as 2024-01-31" if source.is_dated else "a number"
         raise RegfuncsError(f"at has {quote(spelled(cell))} for {quote(source.name)}, which needs {wanted}.")
     return value

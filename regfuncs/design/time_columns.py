@@ -174,6 +174,11 @@ def named_clock(table: Frame, typed: str) -> Clock | None:
     return clock
 
 
+def is_date_column(column: Column) -> bool:
+    """Whether it holds dates, or bare serials that its label or their spacing shows to be dates."""
+    return _kind(column, is_called_dates=False) == "dates"
+
+
 def holds_dates(column: Column) -> bool:
     """Whether a column that the user calls dates can be."""
     values = column.values[~np.isnan(column.values)]

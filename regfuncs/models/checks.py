@@ -6,7 +6,7 @@ import numpy as np
 
 from ..design.design import Design
 from ..design.naming import variable_text
-from ..errors import counted, quote
+from ..errors import counted, quote, quote_call
 from ..stats.linear import assumptions
 from ..stats.linear.influence import (
     LARGE_COOKS_DISTANCE,
@@ -19,6 +19,7 @@ from .linear import LinearModel
 
 LEVEL = 0.05
 HIGH_VIF = 10
+LONGEST_ADVICE = 98  # Of model text, so that the verdict fits a cell.
 
 _PASSED = {
     "Independence": "no sign that neighbouring rows are related",
@@ -241,7 +242,8 @@ def _collinearity(model: LinearModel) -> Outcome:
         name = _overlapping(predictor_vifs(design))
         if not name and (numbers := uncentred(design)):
             texts = [variable_text(v, design.rows.frame.names("")) for v in numbers[:2]]
-            centred = " and ".join(quote(f"center({text})") for text in texts)
+            calls = [quote_call("center", text, LONGEST_ADVICE) for text in texts]
+            centred = " and ".join(calls if sum(map(len, texts)) + 23 <= LONGEST_ADVICE else calls[:1])
             finding = (
                 "only a product or power inflates the VIF, which does no harm to the fit or its predictions"
             )

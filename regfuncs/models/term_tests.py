@@ -14,7 +14,7 @@ from ..design.contrasts import (
 from ..design.encoding import CodedTerm
 from ..design.expressions.evaluation import is_whole_power
 from ..design.terms import Variable, term_name
-from ..errors import RegfuncsError, quote
+from ..errors import RegfuncsError, quote, quote_call
 from ..stats.linear.hypotheses import WaldTest
 from .hierarchy import missing_parts
 from .model import Model
@@ -56,7 +56,7 @@ def term_tests(model: Model, kind: int) -> TermTests:
             notes.append(
                 f"{quote(term.name)} is tested where {' and '.join(map(quote, numbers[:2]))} "
                 f"{'are' if numbers[1:] else 'is'} 0, which may be far from the data. To test it at the mean, "
-                f"use {quote(f'center({numbers[0]})', 50)} throughout the model."
+                f"use {quote_call('center', numbers[0], 120)} throughout the model."
             )
     if short := [term.name for term, test in zip(terms, tests, strict=True) if test.df < len(term.columns)]:
         notes.append(

@@ -14,12 +14,16 @@ class PValue(float):
     """Marks a number to be shown as a p-value or probability."""
 
 
+class BriefPValue(float):
+    """Marks a p-value that a report shows to three places, as .836 or <.001."""
+
+
 class Percent(float):
     """Marks a fraction to be shown as a percentage."""
 
 
 class Edge(float):
-    """Marks a number that names a bin, to be shown without trailing zeros."""
+    """Marks a number that names a bin, to be shown without trailing zeros if all the bins are round."""
 
 
 class Day(float):

@@ -1,21 +1,18 @@
 """A predictor as the horizontal axis of a chart: numbers, dates, or categories in their natural order."""
 
-import re
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from ..cells.identifiers import is_time
-from ..cells.labels import DAYS
+from ..design.design import Design
+from ..design.encoding import CodedTerm, Factor
 from ..design.grid import Source
 from .charts import Chart, Series
-from .text import label
 
 LONGEST_NAME = 32  # In a title. The axis below has room for more.
 BESIDE = 0.15  # How far from a category's points its predictions go, so as not to be hidden.
-_DAY_IN_1927 = 10_000  # A smaller number under the label Date could be a year.
-_DURATION = re.compile(r"sec|min|hour|\bms\b")
 
 
 class Axis(NamedTuple):
@@ -24,10 +21,6 @@ class Axis(NamedTuple):
     cell: tuple[int, int] | None = None
     names: Sequence[str] = ()
     is_dated: bool = False
-
-    @property
-    def short_title(self) -> str:
-        return label(self.title, LONGEST_NAME)
 
     def chart(self, title: str, y_title: str, series: Sequence[Series], note: str = "") -> Chart:
         return Chart(title, self.title, y_title, series, note, self.is_dated, self.names)
@@ -41,7 +34,9 @@ class Axis(NamedTuple):
 
 def source_axis(source: Source) -> Axis:
     if source.levels is None:
-        return Axis(source.name, source.values, is_dated=_holds_dates(source))
+        if scale := source.scale:
+            return Axis(scale.name, source.design.rows.numbers(scale).high)
+        return Axis(source.name, source.values, is_dated=source.is_dated)
     names = source.usual_values
     places = {name: place for place, name in enumerate(names, 1)}
     return Axis(
@@ -49,11 +44,13 @@ def source_axis(source: Source) -> Axis:
     )
 
 
-def _holds_dates(source: Source) -> bool:
-    """A dialog receives dates as bare serials, so there the label and the range must both say so."""
-    column, words = source.column, source.name.lower()
-    if column.is_dated or not is_time(column):
-        return column.is_dated
-    earliest = _DAY_IN_1927 if "date" in words else DAYS.start
-    is_duration = "date" not in words and _DURATION.search(words)
-    return not is_duration and bool(earliest <= source.values.min() and source.values.max() < DAYS.stop)
+def columns_in_order(term: CodedTerm, design: Design) -> list[int]:
+    """A term's places in x, in the order in which an axis would show its categories."""
+
+    def ranks(factor: Factor) -> list[int]:
+        if factor.levels is None:
+            return [0]
+        order = Source(design, factor.variable, factor.levels).usual_values
+        return [order.index(level) for level in factor.levels[factor.has_baseline :]]
+
+    return [j for _, j in sorted(zip(product(*map(ranks, term.factors)), term.columns, strict=True))]

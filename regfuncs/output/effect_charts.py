@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from ..design.encoding import CodedTerm
 from ..design.grid import Source
-from ..models.associations import associations
+from ..models.associations import Association, associations
 from ..models.linear import LinearModel
 from ..models.means import Means, estimated_means
 from ..models.model import Model
-from .chart_axes import BESIDE, Axis, source_axis
+from .chart_axes import BESIDE, LONGEST_NAME, Axis, columns_in_order, source_axis
 from .charts import Chart, Series
 from .tables import percent
-from .text import label
-from .wording import estimate
+from .text import distinct_labels, label
+from .wording import estimate, p_value
 
 MOST_EFFECT_CHARTS = 6
 MOST_LINES, MOST_BANDS = 6, 3
 MOST_BARS = 12
+LONGEST_BAR_NAME = 46
 CURVE_POINTS = 41
 SIDE_STEP = 0.05  # Between the lines at one category, so that their error bars do not hide each other.
 
@@ -29,8 +29,7 @@ SIDE_STEP = 0.05  # Between the lines at one category, so that their error bars 
 def fitted_curve(model: LinearModel, source: Source, confidence: float) -> Chart | None:
     """The data of a model with one predictor, under the fit and its limits."""
     x, response, level = source_axis(source), model.design.response, percent(confidence)
-    places = _places(x)
-    means = _means(model, source, x, places, {}, confidence)
+    places, means = _means(model, source, x, slice(None), {}, confidence)
     if np.isfinite(means.value).sum() < 2:
         return None
     series, limits = [x.series(Axis(response, model.y))], (means.lower, means.upper)
@@ -48,32 +47,39 @@ def fitted_curve(model: LinearModel, source: Source, confidence: float) -> Chart
                 spread = np.hypot(means.stderr, model.anova.sigma)
                 limits = model.limits_about(means.value, spread, confidence)
                 series.append(Series.band(f"{level} prediction", places, limits, colour=5))
-    return x.chart(f"{x.short_title} Line Fit Plot", response, series)
+    return x.chart(f"{label(x.title, LONGEST_NAME)} Line Fit Plot", response, series)
 
 
 def effect_charts(model: Model, confidence: float) -> list[Chart]:
-    """For several predictors: the interactions, clearest first, the sizes of plain effects, and polynomials."""
-    found = [one for one in associations(model) if not one.containing]
+    """For several predictors: interactions, the sizes of plain effects, and polynomials. What is clear comes first."""
+    found = sorted(associations(model), key=lambda one: np.nan_to_num(one.test.p_value, nan=2))
     if not found or len(found[0].grid.sources) < 2:
         return []
-    interactions = sorted((one for one in found if len(one.sources) > 1), key=lambda one: one.test.p_value)
-    alone = [one for one in found if len(one.sources) == 1]
+    clear = {one for one in found if one.test.p_value < 1 - confidence}
+    # As in the finding, an interaction speaks for itself where no wider one is clear.
+    told = (one for one in found if not one.containing or (one in clear and clear.isdisjoint(one.containing)))
+    interactions = [one for one in told if len(one.sources) > 1][:MOST_EFFECT_CHARTS]
+    alone = [one for one in found if len(one.sources) == 1 and not one.containing]
     curved = [one for one in alone if len(one.terms) > 1 or len(one.terms[0].factors) > 1]
-    plain = [one.terms[0] for one in alone if one not in curved]
-    has_others = len(found) > 1
+    plain = [one for one in alone if one not in curved]
+
+    def means(shown: Sequence[Association], is_clear: bool) -> list[Chart | None]:
+        return [_means_chart(one, confidence) for one in shown if (one in clear) == is_clear]
+
+    bars = [_coefficient_chart(model, plain, confidence, has_others=len(plain) < len(found))]
+    curves = means(curved[:MOST_EFFECT_CHARTS], True)
     charts = [
-        *(
-            _means_chart(model, one.sources, confidence, has_others)
-            for one in interactions[:MOST_EFFECT_CHARTS]
-        ),
-        _coefficient_chart(model, plain, confidence, has_others=len(plain) < len(found)),
-        *(_means_chart(model, one.sources, confidence, has_others) for one in curved[:MOST_EFFECT_CHARTS]),
+        *means(interactions, True),
+        *(curves + bars if clear.isdisjoint(plain) else bars + curves),
+        *means(curved[:MOST_EFFECT_CHARTS], False),
+        *means(interactions, False),
     ]
     return [chart for chart in charts if chart]
 
 
-def _means_chart(model: Model, shown: Sequence[Source], confidence: float, has_others: bool) -> Chart | None:
+def _means_chart(association: Association, confidence: float) -> Chart | None:
     """The mean along one predictor, with a line for each setting of those that it interacts with."""
+    model, shown, p = association.model, association.sources, association.test.p_value
     *traces, along = sorted(shown, key=_need_of_an_axis)
     x, settings = source_axis(along), [_settings(trace) for trace in traces]
     count = prod(map(len, settings))
@@ -81,8 +87,7 @@ def _means_chart(model: Model, shown: Sequence[Source], confidence: float, has_o
     for number, choice in enumerate(islice(product(*(one.items() for one in settings)), lines)):
         name = ", ".join(name for name, _ in choice) or "Fit"
         at = {trace.variable.column: value for trace, (_, value) in zip(traces, choice, strict=True)}
-        places = _places(x._replace(values=x.values[_rows_at(traces, at, len(x.values))]))
-        means = _means(model, along, x, places, at, confidence)
+        places, means = _means(model, along, x, _rows_at(traces, at, len(x.values)), at, confidence)
         limits = (means.lower, means.upper)
         if not np.isfinite(means.value).any():
             continue
@@ -96,10 +101,13 @@ def _means_chart(model: Model, shown: Sequence[Source], confidence: float, has_o
                 series.append(Series.band("", places, limits, colour=number))
     notes = [
         f"With {percent(confidence)} confidence limits" * bool(x.names or lines <= MOST_BANDS),
-        "Other predictors at their average" * has_others,
+        "Other predictors at their average" * (len(association.grid.sources) > len(shown)),
+        f"No clear sign of an interaction, {p_value(p, 1 - confidence)}"
+        if association.is_interaction and p >= 1 - confidence
+        else "",
         f"The first {lines} of {count:,} lines" * (lines < count),
     ]
-    names = " and ".join(label(one.name, 24) for one in (along, *traces))
+    names = " and ".join(distinct_labels([one.name for one in (along, *traces)], 24))
     title = f"Interaction of {names}" if traces else f"Fitted Curve in {names}"
     chart = x.chart(title, f"Predicted {model.design.response}", series, "\n".join(notes))
     return chart if series else None
@@ -114,7 +122,8 @@ def _need_of_an_axis(source: Source) -> tuple[bool, int]:
 def _settings(source: Source) -> dict[str, Any]:
     """The values at which REGEFFECTS holds it, by their names in the legend."""
     values = source_axis(source).names or source.usual_values
-    return {f"{label(source.name, 14)} = {source.spelled(value, 3)}": value for value in values}
+    names = distinct_labels([source.spelled(value, 3) for value in values], 24)
+    return {f"{label(source.name, 14)} = {name}": value for name, value in zip(names, values, strict=True)}
 
 
 def _rows_at(traces: Sequence[Source], at: Mapping[int, Any], count: int) -> np.ndarray:
@@ -126,56 +135,78 @@ def _rows_at(traces: Sequence[Source], at: Mapping[int, Any], count: int) -> np.
     return rows
 
 
-def _places(x: Axis) -> np.ndarray:
-    """Where to estimate a curve: evenly, and more closely where the rows are."""
-    if x.names or not len(x.values):
-        return np.arange(1.0, len(x.names) + 1)
-    even = np.linspace(x.values.min(), x.values.max(), CURVE_POINTS)
-    return np.union1d(even, np.quantile(x.values, np.linspace(0, 1, CURVE_POINTS // 2)))
-
-
 def _means(
-    model: Model, along: Source, x: Axis, places: np.ndarray, at: Mapping[int, Any], confidence: float
-) -> Means:
-    if not len(places):
-        return Means(places, places, places, places)
+    model: Model, along: Source, x: Axis, rows: np.ndarray | slice, at: Mapping[int, Any], confidence: float
+) -> tuple[np.ndarray, Means]:
+    """Places on the axis and the means there. A curve spans `rows`: evenly, and more closely where they are."""
+    drawn = x.values[rows]
+    if x.names:
+        places = np.arange(1.0, len(x.names) + 1)
+    elif not len(drawn):
+        return drawn, Means(drawn, drawn, drawn, drawn)
+    else:
+        even = np.linspace(drawn.min(), drawn.max(), CURVE_POINTS)
+        places = np.union1d(even, np.quantile(drawn, np.linspace(0, 1, CURVE_POINTS // 2)))
     points = {column: [value] * len(places) for column, value in at.items()}
-    return estimated_means(model, points | {along.variable.column: x.names or places}, confidence)
+    return places, estimated_means(
+        model, points | {along.variable.column: x.names or along.unscaled(places)}, confidence
+    )
 
 
 def _coefficient_chart(
-    model: Model, terms: Sequence[CodedTerm], confidence: float, has_others: bool
+    model: Model, plain: Sequence[Association], confidence: float, has_others: bool
 ) -> Chart | None:
     """Each coefficient times a stated step, so that all are in the units of y and can be compared.
 
-    A power or a product cannot change while its parts are held, so `terms` has none.
+    A power or a product cannot change while its parts are held, so `plain` has none.
     """
-    names, steps = {}, np.ones(len(model.coef))
-    for term in terms:
-        factor, places = term.factors[0], [j + model.has_intercept for j in term.columns]
-        name = label(factor.variable.name, 20)
-        if factor.levels is None:
-            values = model.x[:, term.columns.start]
-            is_dummy = np.isin(values[:100], (0, 1)).all() and np.isin(values, (0, 1)).all()
-            steps[places] = step = 1.0 if is_dummy else values.std(ddof=1)
-            names[places[0]] = f"{name}: 1 vs 0" if is_dummy else f"{name} up by {estimate(step)}"
-        elif factor.has_baseline:
-            baseline, *others = (label(level, 12) for level in factor.levels)
-            names |= {j: f"{name}: {level} vs {baseline}" for j, level in zip(places, others, strict=True)}
-    changes = model.coef * steps
-    lower, upper = (limit * steps for limit in model.limits(confidence))
+    first = model.has_intercept
+    owners = {
+        first + j: one
+        for one in plain
+        if one.terms[0].factors[0].levels is None or one.terms[0].factors[0].has_baseline
+        for j in columns_in_order(one.terms[0], model.design)
+        if not (model.dropped[first + j] or model.understated[first + j])
+    }
     # Not by size, or the wild estimates of rare categories would crowd out the real effects.
-    kept = sorted(
-        (j for j in names if not (model.dropped[j] or model.understated[j])), key=lambda j: model.p_values[j]
-    )
-    shown = sorted(kept[:MOST_BARS], key=lambda j: -abs(changes[j]))
-    if len(shown) < 2:
+    chosen = sorted(owners, key=lambda j: model.p_values[j])[:MOST_BARS]
+    if len(chosen) < 2:
         return None
+    steps = np.ones(len(model.coef))
+    for j in chosen:
+        if not np.isin(values := model.x[:, j - first], (0, 1)).all():
+            steps[j] = values.std(ddof=1)
+    changes = model.coef * steps
+    # The predictor with the longest bar comes first, and its categories stay together.
+    ranked = list(dict.fromkeys(owners[j] for j in sorted(chosen, key=lambda j: -abs(changes[j]))))
+    shown = sorted((j for j in owners if j in chosen), key=lambda j: ranked.index(owners[j]))
+    names = [owners[j].terms[0].name for j in shown]
+    endings = [_step_name(owners[j], j - first, steps[j]) for j in shown]
+    room = max(LONGEST_BAR_NAME - max(map(len, endings)), 24)
+    labels = map(str.__add__, distinct_labels(names, room), endings)
     notes = [
         "Each number goes up by its standard deviation" * bool((steps[shown] != 1).any()),
-        f"The {len(shown)} of {len(kept):,} with the smallest p-values" * (len(shown) < len(kept)),
+        "Categories are compared with their baseline" * any(e[0] == ":" and " vs " not in e for e in endings),
+        f"The {len(shown)} of {len(owners):,} with the smallest p-values" * (len(shown) < len(owners)),
         "Without predictors in interactions or polynomials" * has_others,
     ]
-    limits, change = (lower[shown], upper[shown]), f"Change in predicted {model.design.response}"
-    bars = Series("Change", [names[j] for j in shown], changes[shown], "columns", limits=limits)
+    lower, upper = ((limit * steps)[shown] for limit in model.limits(confidence))
+    bars = Series("Change", list(labels), changes[shown], "columns", limits=(lower, upper))
+    change = f"Change in predicted {model.design.response}"
     return Chart(f"Coefficients, with {percent(confidence)} Limits", "", change, [bars], "\n".join(notes))
+
+
+def _step_name(association: Association, column: int, step: float) -> str:
+    """What follows a predictor's name beside its bar. Long categories leave no room for the baseline."""
+    (term,), (source,) = association.terms, association.sources
+    (factor,) = term.factors
+    if factor.levels:
+        baseline, *others = levels = distinct_labels(factor.levels, LONGEST_BAR_NAME // 2)
+        has_room = len(baseline) + max(map(len, levels)) <= LONGEST_BAR_NAME // 2 + 3
+        return f": {others[term.columns.index(column)]}" + f" vs {baseline}" * has_room
+    if np.isin(association.model.x[:, column], (0, 1)).all():
+        return ": 1 vs 0"
+    if source.is_dated and factor.variable.is_linear:
+        unit, days = ("years", 365.25) if step > 730 else ("days", 1) if step > 2 else ("hours", 1 / 24)
+        return f" later by {estimate(step / days)} {unit}"
+    return f" up by {estimate(step)}"

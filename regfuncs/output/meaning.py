@@ -73,7 +73,7 @@ def _step(association: Association, source: Source) -> tuple[str, float] | None:
     # The power of ten that is about a tenth of the range, unless 1 will do.
     size = 1.0 if 1 <= most - least < 1000 else float(10 ** np.round(np.log10(most - least) - 1.2))
     shown = f"{size:,.0f}" if 1 <= size < 1e15 else f"{size:g}"
-    if source.column.is_dated:
+    if source.is_dated:
         return f"each {'day' if size == 1 else shown + ' days'} later in {name}", size * rate
     return f"each increase of {shown} in {name}", size * rate
 

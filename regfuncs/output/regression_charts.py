@@ -9,9 +9,10 @@ from scipy.special import ndtri
 
 from ..design.grid import ReferenceGrid, Source
 from ..models.linear import LinearModel
-from .chart_axes import BESIDE, Axis, source_axis
+from .chart_axes import BESIDE, LONGEST_NAME, Axis, source_axis
 from .charts import Chart, Series
 from .effect_charts import fitted_curve
+from .text import distinct_labels
 
 RESIDUALS_TITLE = "Residuals against Fitted Values"
 
@@ -68,16 +69,16 @@ def regression_charts(
         charts.append(chart("Influence Plot", x, y, *decisive * bool((measures.leverage >= 1).any())))
 
     sources = list(ReferenceGrid(model.design).sources.values()) if plots.residual or plots.line_fit else []
-    for source, x in zip(sources, _predictor_axes(model, sources), strict=True):
+    axes = list(_predictor_axes(model, sources))
+    names = distinct_labels([x.title for x in axes], LONGEST_NAME)
+    for source, x, name in zip(sources, axes, names, strict=True):
         if plots.residual:
-            charts.append(chart(f"{x.short_title} Residual Plot", x, residuals))
+            charts.append(chart(f"{name} Residual Plot", x, residuals))
         if plots.line_fit:
             curve = fitted_curve(model, source, confidence) if len(sources) == 1 else None
             beside = x._replace(values=x.values + BESIDE) if x.names else x
             predicted = beside.series(fitted._replace(cell=None) if live else fitted)
-            charts.append(
-                curve or chart(f"{x.short_title} Line Fit Plot", x, Axis(response, model.y), predicted)
-            )
+            charts.append(curve or chart(f"{name} Line Fit Plot", x, Axis(response, model.y), predicted))
     return charts
 
 
@@ -110,7 +111,7 @@ def _fitted_and_residuals(model: LinearModel, cells: Cells) -> tuple[Axis, Axis]
 
 
 def _predictor_axes(model: LinearModel, sources: Sequence[Source]) -> Iterator[Axis]:
-    """One for each column, and none for its powers or products. Among others, a lone log(x) keeps its scale."""
+    """One for each column, and none for its powers or products. Among others, a lone x^2 keeps its scale."""
     forms = Counter(variable.column for variable in model.design.spec.variables)
     for source in sources:
         variable = source.variable

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..cells.values import NUM, Cell
 from ..limits import CELL_TEXT
-from .blocks import Block, Percent, PValue, Role
+from .blocks import Block, BriefPValue, Percent, PValue, Role
 from .charts import Chart
 from .journal import Journal
 from .terminal import render, render_journal
@@ -80,7 +80,7 @@ class Table:
                     long_text |= 2 * len(value) > CELL_TEXT
                 elif kind is not float or not 0 < abs(value) < math.inf:
                     values[j] = _plain(value)
-                    if kind in (PValue, Percent):
+                    if kind in (PValue, BriefPValue, Percent):
                         marks[i, j] = kind
         if cells:
             top = self.height + gap if row is None else row

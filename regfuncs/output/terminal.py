@@ -7,7 +7,7 @@ from typing import Any
 
 from ..cells.values import Cell
 from ..errors import counted
-from .blocks import Block, Percent, PValue
+from .blocks import Block, BriefPValue, Percent, PValue
 from .journal import STAR_LEVELS, Figure, Journal
 from .text import printable
 
@@ -123,6 +123,6 @@ def _shown(cell: Cell, mark: type | None) -> str:
         return "" if cell is None else printable(str(cell))
     if mark is Percent:
         return f"{cell:.2%}"
-    if mark is PValue:
+    if mark in (PValue, BriefPValue):
         return "<1e-300" if not cell else f"{cell:.3e}" if cell < 1e-4 else f"{cell:.6f}"
     return f"{cell:.2f}".removesuffix(".00") if 1e4 <= abs(cell) < 1e13 else f"{cell:.6g}"

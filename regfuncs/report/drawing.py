@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from ..output.charts import Chart, Series
-from ..output.text import label
+from ..output.text import distinct_labels, label
 from .axes import date_axis, fitted_axis
 from .chart_data import ChartData, Source
 from .styles import GREY, INK, NAVY, RULE, SERIES_COLOURS, WHITE
@@ -40,11 +41,13 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
     sideways = _has_long_categories(chart)
     kind = "bar" if sideways else "column" if has_columns else "line" if by_category else "scatter"
     drawn = book.add_chart({"type": kind})
+    drawn._write_pt = partial(_write_point, drawn)
     lines = book.add_chart({"type": "line"}) if has_columns else drawn
     # Columns are drawn first, and the legend counts its entries in that order.
     ordered = sorted(chart.series, key=lambda series: series.style != "columns")
     unnamed = [number for number, series in enumerate(ordered) if series.style == "guide" or not series.name]
     named = len(ordered) - len(unnamed)
+    legend_names = distinct_labels([series.name for series in ordered], 32 if named < 3 else 60)
     fixed = []  # The series whose values are not in the table.
     for number, series in enumerate(ordered):
         x = data.locate(chart.x_title, series.x, series.x_cell, is_dated=chart.x_is_dated)
@@ -54,7 +57,7 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
         place = sum(s.style != "guide" for s in ordered[:number]) if series.colour is None else series.colour
         colour = SERIES_COLOURS[place % len(SERIES_COLOURS)]
         (drawn if series.style == "columns" else lines).add_series(
-            {"name": _name(series.name, 24 if named < 3 else 60), "y2_axis": series.percent_axis}
+            {"name": _name(legend_names[number], 60), "y2_axis": series.percent_axis}
             | _reference("categories", sheet_name, x)
             | _reference("values", sheet_name, y)
             | _look(series, colour)
@@ -103,6 +106,14 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
     return drawn
 
 
+def _write_point(drawn: Any, index: int, value: Any) -> None:
+    """XlsxWriter searches each number for characters to escape, which took most of a large chart's time."""
+    if type(value) is float:
+        drawn.fh.write(f'<c:pt idx="{index}"><c:v>{value!r}</c:v></c:pt>')
+    else:
+        type(drawn)._write_pt(drawn, index, value)
+
+
 def _has_long_categories(chart: Chart) -> bool:
     """Names such as those of models can be read beside bars, but not under columns."""
     first, *others = chart.series
@@ -124,9 +135,9 @@ def _name_the_axis(
     places = np.arange(1.0, count + 1, math.ceil(count / MOST_NAMES))
     names = [chart.x_names[int(place) - 1] for place in places]
     is_turned = (max(map(len, names)) + 1) * len(names) > AXIS_LETTERS
-    names = [_name(name, LONGEST_CATEGORY if is_turned else AXIS_LETTERS) for name in names]
+    names = distinct_labels(names, LONGEST_CATEGORY if is_turned else AXIS_LETTERS)
     font = _TICK_FONT | ({"rotation": -90} if is_turned else {})
-    custom = [{"value": name, "font": font} for name in names]
+    custom = [{"value": _name(name, AXIS_LETTERS), "font": font} for name in names]
     drawn.add_series(
         {"name": "Axis labels", "line": {"none": True}, "marker": {"type": "none"}}
         | {"data_labels": {"value": True, "position": "below", "font": font, "custom": custom}}

@@ -88,6 +88,23 @@ class Layout:
                 self._fit_row(strip.row, str(strip.cells[0]), strip.style.look, room)
                 if end - 1 > strip.column:
                     self.merges.append((strip.row, strip.column, strip.row, end - 1))
+        if table.is_overview:
+            self._join_prose()
+
+    def _join_prose(self) -> None:
+        """Sentences that follow one another share a cell, so that the height to spare does not part them."""
+        prose = {strip.row: strip for strip in self.strips if strip.style.look in PROSE}
+        self.strips = [strip for strip in self.strips if strip.style.look not in PROSE]
+        merges, self.merges = sorted(self.merges), []
+        for row, left, _, right in merges:
+            strip = prose[row]
+            # Not notes: they end the sheet, and LibreOffice cuts off a last merged row in print.
+            if row - 1 in prose and prose[row - 1].style == strip.style and strip.style.look != "note":
+                above = self.strips.pop()
+                strip = above._replace(cells=[f"{above.cells[0]}\n{strip.cells[0]}"])
+                self.merges.pop()
+            self.strips.append(strip)
+            self.merges.append((strip.row, left, row, right))
 
     def add_box(self, text: str, look: str, row: int, column: int, columns: int) -> int:
         """Add text that wraps in merged cells, and so changes no row's height. Returns the row after it."""

@@ -15,6 +15,7 @@ LANDSCAPE_WIDTH = 1400
 PORTRAIT_PAGE, LANDSCAPE_PAGE = (740, 930), (1045, 680)
 MOST_SQUEEZED = 970  # A sheet up to this height is shrunk to one page, rather than cut in two.
 SHORT_TABLE, FIRST_ROWS = 25, 5  # Of a longer table, only the first rows need stay with the heading.
+LONG_LISTING = 40  # Rows. More may run on to another page.
 MOST_AREAS = 100  # Their addresses make one formula, of at most 8,192 characters.
 
 Pixels = Callable[[int], int]  # Those before a row or a column.
@@ -30,9 +31,18 @@ class Area(NamedTuple):
 
 
 def set_up_printing(
-    sheet: Any, areas: Sequence[Area], top: Pixels, left: Pixels, *, one_page: bool = False
+    sheet: Any,
+    areas: Sequence[Area],
+    top: Pixels,
+    left: Pixels,
+    *,
+    header: int | None = None,
+    one_page: bool = False,
 ) -> None:
-    """`areas` lie side by side. They print together if they fit across a page, or else one after another."""
+    """`areas` lie side by side. They print together if they fit across a page, or else one after another.
+
+    The row `header` is repeated on the pages after its own.
+    """
     together = [rows for area in areas for rows in area.together]
     whole = Area(max(area.rows for area in areas), 0, areas[-1].right, together)
     width = left(whole.right)
@@ -45,13 +55,17 @@ def set_up_printing(
     if width > PORTRAIT_WIDTH:
         sheet.set_landscape()
         page_width, page_height = LANDSCAPE_PAGE
+    repeated = 0
+    if header is not None and not one_page:
+        sheet.repeat_rows(header)
+        repeated = top(header + 1) - top(header)
     if is_fitted := width < 4 * PORTRAIT_WIDTH:
         sheet.fit_to_pages(1, int(one_page))
 
     def pages(area: Area) -> Iterable[tuple[int, int]]:
         """Excel shrinks all the areas as much as the widest, but LibreOffice fits each on its own."""
         shrinking = max((left(area.right) - left(area.left)) / page_width, 1) if is_fitted else 1
-        return pairwise([*_page_starts(area.together, top, page_height * shrinking), area.rows])
+        return pairwise([*_page_starts(area.together, top, page_height * shrinking - repeated), area.rows])
 
     # Fitting to pages overrides manual page breaks, but each block of a print area starts a page.
     # XlsxWriter's print_area takes only one block.
@@ -62,6 +76,13 @@ def set_up_printing(
     )
     sheet.set_margins(0.4, 0.4, 0.4, 0.6)
     sheet.set_footer("&L&8&A&R&8Page &P of &N")
+
+
+def listing_header(blocks: Iterable[Block]) -> int | None:
+    """The header row of a long table, if no other starts below it: a sheet can repeat only one."""
+    tables = [block for block in blocks if block.role == "table"]
+    last = max(tables, key=lambda block: (block.row, len(block.rows)), default=None)
+    return last.row if last and last.header and len(last.rows) > LONG_LISTING else None
 
 
 def tables_with_headings(blocks: Iterable[Block]) -> Iterator[range]:

@@ -4,7 +4,6 @@ import math
 import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -15,7 +14,7 @@ from ..output.text import label
 from .chart_data import ChartData
 from .drawing import draw
 from .layout import COLUMN, ROW, Layout
-from .printing import Area, set_up_printing, tables_with_headings
+from .printing import Area, listing_header, set_up_printing, tables_with_headings
 from .styles import NAVY, RED
 from .thinning import thinned
 
@@ -24,6 +23,7 @@ CHARTS_ACROSS = 2
 # Pixels, with the gap. A chart grows a little taller, to end at the edge of a row.
 SMALL_CHART, LARGE_CHART = (7 * COLUMN, 14 * ROW), (9 * COLUMN, 18 * ROW)
 OVERVIEW_CHART = (8 * COLUMN, 17 * ROW)
+MOST_SQUEEZED = 0.75  # The least share of its height that a chart may be given.
 CHART_GAP = 10
 GUTTER = 24
 SIDEBAR_COLUMNS = 14
@@ -63,17 +63,18 @@ def build_sheet(book: Workbook, name: str, table: Table, record: Sequence[str]) 
     _require_columns(layout.columns)
     set_geometry(sheet, layout)
     _colour_warnings(book, sheet, table)
-    edges = _place_charts(sheet, layout, drawn, size, across, top, left)
-    rows = max([rows, *edges[1:]])
+    header = listing_header(table.blocks)
+    chart_lines = _chart_lines(layout, math.ceil(len(charts) / across), size[1], top, header)
+    _place_charts(sheet, layout, drawn, size[0], across, chart_lines, left)
+    rows = max([rows, *(line.stop for line in chart_lines)])
     tables = list(tables_with_headings(table.blocks))
-    chart_lines = [range(*line) for line in pairwise(edges)]
     areas = [Area(rows, 0, columns, tables + chart_lines)]
     if left and charts:
         areas = [
             Area(table.height, 0, left - table.gutter, tables),
-            Area(max(beside, edges[-1]), left, columns, chart_lines),
+            Area(max(beside, chart_lines[-1].stop), left, columns, chart_lines),
         ]
-    set_up_printing(sheet, areas, layout.top, layout.left, one_page=table.is_overview)
+    set_up_printing(sheet, areas, layout.top, layout.left, header=header, one_page=table.is_overview)
     return layout, max(rows, layout.rows), max(columns, layout.columns)
 
 
@@ -142,26 +143,38 @@ def _colour_warnings(book: Workbook, sheet: Any, table: Table) -> None:
             )
 
 
+def _chart_lines(layout: Layout, count: int, height: int, row: int, header: int | None) -> list[range]:
+    """The rows of each line of charts. None crosses `header`, or a slice of it would be printed with that row."""
+    lines = []
+    for _ in range(count):
+        stop = layout.row_at(layout.top(row) + height, row)
+        if header is not None and row <= header:
+            room = layout.top(header) - layout.top(row)
+            fitting = int(room / height + 1 - MOST_SQUEEZED)
+            if not fitting:
+                row = header + 1
+                stop = layout.row_at(layout.top(row) + height, row)
+            elif fitting <= 3:  # The last lines above it share what room there is.
+                stop = layout.row_at(layout.top(row) + room // fitting, row)
+        lines.append(range(row, stop))
+        row = stop
+    return lines
+
+
 def _place_charts(
     sheet: Any,
     layout: Layout,
     charts: Sequence[tuple[Any, str]],
-    size: tuple[int, int],
+    width: int,
     across: int,
-    row: int,
+    lines: Sequence[range],
     column: int,
-) -> list[int]:
-    """Set the charts in a grid. Returns the row at which each line of them starts, and the row after."""
-    width, least_height = size
-    edges = [row]
+) -> None:
     for number, (chart, title) in enumerate(charts):
-        line, place = divmod(number, across)
-        top = layout.top(edges[line])
-        if place == 0:
-            edges.append(layout.row_at(top + least_height, edges[line]))
-        chart.set_size({"width": width - CHART_GAP, "height": layout.top(edges[-1]) - top - CHART_GAP})
+        rows, place = lines[number // across], number % across
+        height = layout.top(rows.stop) - layout.top(rows.start)
+        chart.set_size({"width": width - CHART_GAP, "height": height - CHART_GAP})
         offsets = {"x_offset": place * width + CHART_GAP // 2, "y_offset": CHART_GAP // 2}
         sheet.insert_chart(
-            edges[line], column, chart, offsets | {"object_position": 2, "description": label(title, 255)}
+            rows.start, column, chart, offsets | {"object_position": 2, "description": label(title, 255)}
         )
-    return edges

@@ -38,7 +38,7 @@ def block_strips(block: Block) -> Iterator[Strip]:
         style = Style("table", "left" if is_text else "right", indent=is_text and j > 0)
         whole = Strip(block.row + first, block.column + j, body, style)
         are_unlike = named and (block.marks or _has_fractions(body))
-        if is_short and (is_text or are_unlike or block.mark(first, j) is Edge):
+        if is_short and (is_text or are_unlike):
             yield from _style_each(whole, block)
         else:
             yield _style_all(whole, types, block.mark(first, j))
@@ -66,6 +66,11 @@ def _has_fractions(cells: Sequence[Cell]) -> bool:
     """Whether a column needs decimals. One number, such as the last 1 of a correlation matrix, cannot say no."""
     numbers = [cell for cell in cells if type(cell) is float]
     return len(numbers) == 1 or any(number % 1 or abs(number) >= 1e9 for number in numbers)
+
+
+def _is_round(number: Any) -> bool:
+    """Whether it has at most six digits or two decimals."""
+    return f"{number:.15g}" in (f"{number:.6g}", f"{round(number, 2):.15g}")
 
 
 def _style_each(column: Strip, block: Block) -> Iterator[Strip]:
@@ -104,6 +109,9 @@ def _style_all(column: Strip, types: set[type], mark: type | None) -> Strip:
     if not mark and largest < 1e15 and not np.any(sizes % 1):
         # Unlike "0", General shows a fraction if a live formula later returns one.
         code, places = "General" if largest < 1e9 else "0", 0
+    elif mark is Edge and all(map(_is_round, numbers)):
+        # One format for all, because LibreOffice labels a chart's whole axis in that of the first cell.
+        code, places = "General", 6
     elif largest >= 1e15:
         code, places = SCIENTIFIC, 4
     else:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from xlsxwriter.utility import cell_autofit_width
 
-from ..output.blocks import Day, Edge, Percent, PValue
+from ..output.blocks import BriefPValue, Day, Percent, PValue
 
 # Explicit colours, because theme colours change when a sheet is copied into another workbook.
 NAVY = "#1F3864"
@@ -62,13 +62,13 @@ def number_format(size: float, mark: type | None = None) -> tuple[str, int]:
         return "0.00%", 5
     if mark is PValue:
         return P_VALUE, 6
+    if mark is BriefPValue:
+        return '[<0.001]"<.001";[>0.999]">.999";.000', 3
     if mark is Day:
         return "yyyy-mm-dd", 2
     if size and not 1e-4 <= size < 1e12:
-        return "0.0###E+00" if mark is Edge else SCIENTIFIC, 4
+        return SCIENTIFIC, 4
     places = 6 if 0 < size < 0.01 else 4 if size < 1e4 else 2 if size < 1e9 else 0
-    if mark is Edge:  # With optional decimals, a whole number would end in a point.
-        return f"0.{'#' * places}" if round(size, places) % 1 else "General", places
     return f"#,##0.{'0' * places}".rstrip("."), places
 
 

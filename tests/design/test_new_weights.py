@@ -65,3 +65,11 @@ def test_bad_weights_are_refused(given, said):
 
 def test_weights_that_kept_a_predictors_name_are_not_taken_from_that_predictor():
     assert upper(fit(DATA.y, DATA.x, weights=1 / DATA.x**2).predict(DATA[["x"]][:2])) == [NA] * 2
+
+
+@pytest.mark.parametrize("sd", [DATA.x.rename("sd"), DATA.x.to_frame("sd")])
+def test_a_name_that_pandas_kept_through_arithmetic_is_no_label(sd):
+    model, new = fit(DATA.y, DATA[["x"]], weights=1 / sd**2), pd.DataFrame({"x": [3, 20, 7], "sd": 15})
+    assert upper(model.predict(new)) == [NA] * 3
+    assert upper(model.predict(new, new_weights=1 / new.sd**2)) == close(peer([1 / 225] * 3))
+    assert upper(fit("y ~ x", DATA, weights="w").predict(new.assign(w=2))) == close(peer([2] * 3))

@@ -115,3 +115,12 @@ def test_no_verdict_depends_on_a_baseline(model, seed):
 def test_the_summary_says_when_r_square_is_measured_about_zero():
     for text, said in {"y ~ a": False, "y ~ a - 1": True}.items():
         assert ("about zero" in " ".join(evaluate("REGSTATS", text, sample()).notes)) == said
+
+
+@pytest.mark.parametrize("length", [45, 60, 90, 200])
+def test_advice_is_never_cut_short(length):
+    name = "Years of service at the institution".ljust(length, "s")
+    data = sample().rename(columns={"year": name})
+    said = verdict("No collinearity", f"y ~ {name}*a", data)
+    assert len(said) <= 255 and "…" not in said
+    assert (f'"center({name})"' if length <= 90 else "center(its label)") in said

@@ -27,7 +27,7 @@ def edges(band):
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs"), [("x", "x"), ("x + x^2", "x + I(x**2)"), ("log(x)", "np.log(x)")]
+    ("ours", "theirs"), [("x", "x"), ("x + x^2", "x + I(x**2)"), ("x + log(x)", "x + np.log(x)")]
 )
 def test_one_predictor_gets_its_curve_and_bands_and_no_other_axis(data, ours, theirs):
     tables = regress(f"y ~ {ours}", data, confidence=90)
@@ -58,6 +58,7 @@ def test_an_interaction_of_categories_shows_the_cell_means_with_limits(data):
 
 
 def test_a_categorys_line_reaches_only_as_far_as_its_rows(data):
+    data["y"] += 9 * data.x * (data.g == "c")
     chart, peer = main_chart("y ~ g*x + z", data), smf.ols("y ~ g*x + z", data).fit()
     for level, line in zip("abc", chart.series[::2], strict=True):
         assert_allclose(line.x[[0, -1]], data.x[data.g == level].agg(["min", "max"]))
@@ -105,4 +106,75 @@ def test_dates_are_joined_in_their_order(data):
 )
 def test_bare_numbers_are_dates_only_if_label_and_range_agree(name, first, is_dated):
     x = [[name], *([float(first + step)] for step in range(5))]
-    assert main_chart([["y"], [1], [3], [2], [5], [4]], x).x_is_dated == is_dated
+    overview = regress([["y"], [1], [2], [3], [5], [6]], x)[-1]
+    assert overview.charts[0].x_is_dated == is_dated
+    assert ("day later" in overview.cells()[2][0]) == is_dated
+
+
+@pytest.mark.parametrize(
+    ("ours", "title", "scale", "degree"),
+    [
+        ("log(x)", "log(x)", np.log, 1),
+        ("center(log10(x))", "center(log10(x))", lambda x: np.log10(x) - np.log10(x).mean(), 1),
+        ("log(x/1000)", "log(x/1000)", lambda x: np.log(x / 1000), 1),
+        ("I(1/x)", "I(1/x)", np.reciprocal, 1),
+        ("log(x + 1)", "log(x + 1)", np.log1p, 1),
+        ("log(x) + log(x)^2", "log(x)", np.log, 2),
+        ("sqrt(x)", "sqrt(x)", np.sqrt, 1),
+        ("x^-1", "x^-1", np.reciprocal, 1),
+    ],
+)
+def test_a_predictor_is_drawn_on_the_scale_on_which_it_was_fitted(data, ours, title, scale, degree):
+    tables = regress(f"y ~ {ours}", data)
+    chart = tables[-1].charts[0]
+    points, curve, *_ = chart.series
+    assert [one.x_title for one in (chart, *tables[0].charts[4:])] == [title] * 3
+    assert_allclose(points.x, scale(data.x))
+    assert_allclose(curve.y, np.polyval(np.polyfit(scale(data.x), data.y, degree), curve.x))
+
+
+def test_an_interaction_with_a_logarithm_has_straight_lines(data):
+    line, rows = main_chart("y ~ log(x)*h", data).series[0], data[data.h == "u"]
+    assert_allclose(line.y, np.polyval(np.polyfit(np.log(rows.x), rows.y, 1), line.x))
+
+
+@pytest.mark.parametrize("strength", [0, 9])
+def test_an_interaction_leads_only_if_it_is_clear(data, strength):
+    data["y"] += strength * data.z * data.w
+    p = smf.ols("y ~ x + g + z*w", data).fit().pvalues["z:w"]
+    assert (p < 0.05) == bool(strength)
+    first, second = regress("y ~ x + g + z*w", data)[1].charts
+    assert main_chart("y ~ x + g + z*w", data).title == first.title
+    assert first.title.startswith("Interaction" if strength else "Coefficients")
+    assert ("No clear sign" in first.note + second.note) == (not strength)
+
+
+def test_a_clear_interaction_is_drawn_though_a_wider_one_is_not_clear(data):
+    data["y"] += 9 * data.z * data.w
+    assert main_chart("y ~ z*w*h + x", data).title in ("Interaction of z and w", "Interaction of w and z")
+
+
+def test_long_labels_that_start_alike_stay_apart(data):
+    start = "Years of service at the institution since "
+    data["g"] = data.g.map({k: f"Professor of the university, of class {k}" for k in "abc"})
+    tables = regress("y ~ .", data.rename(columns={"x": start + "hiring", "z": start + "tenure"}))
+    names = tables[-1].charts[0].series[0].x
+    for word in ("hiring", "tenure", "class b", "class c"):
+        assert sum(word in name for name in names) == 1
+    assert len({chart.title for chart in tables[0].charts}) == len(tables[0].charts)
+
+
+def test_months_are_in_calendar_order_and_a_dates_step_has_a_unit(data):
+    data["g"] = np.resize(["Apr", "Dec", "Feb", "Jan", "Oct"], len(data))
+    data["x"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(days := data.x.rank(), "D")
+    tables = regress("y ~ x + g", data)
+    months = ["Jan", "Feb", "Oct", "Dec"]
+    assert tables[-1].charts[0].series[0].x == [
+        f"x later by {days.std():.2f} days",
+        *(f"g: {month} vs Apr" for month in months),
+    ]
+    peer = smf.ols("y ~ days + g", data.assign(days=days)).fit().params
+    for table, order in ((tables[-1], months), (tables[0], sorted(months))):
+        rows = [row for row in table.cells() if str(row[0]).startswith("g[")]
+        assert [row[0] for row in rows] == [f"g[{month}]" for month in order]
+        assert_allclose([row[1] for row in rows], [peer[f"g[T.{month}]"] for month in order])

@@ -155,4 +155,9 @@ def test_bins_are_labelled_without_needless_zeros(tmp_path):
     sheet = first_sheet(
         written(tmp_path, *TOOLS["histogram"].run({"data": [1, 4, 9], "bins": [2.5, 5, 7.25]}))
     )
-    assert [cell.number_format for cell in sheet["A"][1:4]] == ["0.####", "General", "0.####"]
+    assert [cell.number_format for cell in sheet["A"][1:4]] == ["General"] * 3
+
+
+def test_bins_that_are_not_round_share_one_short_format_which_the_axis_takes(tmp_path):
+    sheet = first_sheet(written(tmp_path, *TOOLS["histogram"].run({"data": [1, 9], "bins": [2, 132 / 7]})))
+    assert {sheet[cell].number_format for cell in ("A2", "A3")} == {"#,##0.0000"}

@@ -1,5 +1,9 @@
+import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
+from statsmodels.stats.anova import anova_lm
 
 from regfuncs.output.findings import findings
 from regfuncs.output.prose import equation
@@ -25,7 +29,10 @@ def test_the_report_opens_on_an_overview_that_fits_a_screen_and_a_page(tmp_path,
         j: one.width * 7 for one in sheet.column_dimensions.values() for j in range(one.min, one.max + 1)
     }
     assert first._from.row == 0 and sum(widths.get(j, 64) for j in range(1, second.to.col + 2)) < 1300
-    model, shown = tables[0].result.model, [cell.value for cell in sheet["A"]]
+    model, shown = (
+        tables[0].result.model,
+        [line for cell in sheet["A"] for line in str(cell.value).split("\n")],
+    )
     assert {*findings(model, 0.95), equation(model), "Data: here"} <= set(shown)
     assert any("first 15 of 41" in str(text) for text in shown) == (columns == 40)
 
@@ -65,3 +72,35 @@ def test_cooks_distance_moves_nothing_on_the_regression_sheet(tmp_path):
     sheet = openpyxl.load_workbook(written(tmp_path, *regress(PRICE)))["Regression"]
     found = [sheet[cell].value for cell in ("J25", "K25", "L1")]
     assert found == ["Studentized Residuals", "Cook's Distance", "Fitted equation"]
+
+
+def test_whole_terms_have_their_p_values_and_the_parts_of_an_interaction_a_caution():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.normal(size=(60, 4)), columns=list("yabc")).assign(g=list("pqr") * 20)
+    overview = regress("y ~ a*b + c + g", data)[-1]
+    peer, whole = anova_lm(smf.ols("y ~ a*b + c + g", data).fit(), typ=2)["PR(>F)"], overview.to_frame()
+    assert dict(zip(whole.Term, whole["P-value"], strict=True)) == pytest.approx(
+        {"g": peer["g"], "a:b": peer["a:b"], "a, overall": peer["a"], "b, overall": peer["b"]}
+    )
+    assert any(note.startswith("A row of a or b holds only where") for note in overview.notes)
+    assert "Whole terms" not in lines(regress()[-1])
+
+
+def test_the_sentences_of_a_finding_share_a_cell(tmp_path):
+    tables = regress()
+    sheet = openpyxl.load_workbook(written(tmp_path, *tables)).active
+    assert sheet["A3"].value == "\n".join(findings(tables[0].result.model, 0.95))
+
+
+def test_p_values_have_three_places_unless_that_would_hide_the_verdict(tmp_path):
+    def formats(**options):
+        sheet = openpyxl.load_workbook(written(tmp_path, *regress(**options))).active
+        return [cell.number_format for cell in sheet["E"] if isinstance(cell.value, float)]
+
+    brief = '[<0.001]"<.001";[>0.999]">.999";.000'
+    assert formats() == [brief] * 3
+    assert [code == brief for code in formats(confidence=99.99)] == [
+        True,
+        False,
+        True,
+    ]  # Color's is below .001.

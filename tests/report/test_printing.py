@@ -67,3 +67,12 @@ def test_no_page_ends_within_a_chart_or_just_after_a_heading(tmp_path, tool, arg
             width = sum(widths.get(j, 64) for j in range(left, right + 1))
             assert last <= bottom
             assert heights(sheet, top, last) <= page[1] * max(width / page[0], 1)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 7, 20])
+def test_a_long_listing_repeats_its_header_and_no_slice_of_a_chart(tmp_path, columns):
+    y, x = random_model(0, 200, columns)
+    sheet = first_sheet_of("regress", tmp_path, y=y, x=x)
+    (row,) = [cell.row for cell in sheet["A"] if cell.value == "Observation"]
+    assert sheet.print_title_rows == f"${row}:${row}"
+    assert not any(chart.anchor._from.row < row <= chart.anchor.to.row + 1 for chart in sheet._charts)

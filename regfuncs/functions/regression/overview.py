@@ -1,10 +1,15 @@
 """The sheet on which a regression report opens: what was found, and how far to trust it."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from ...cells.values import NA
+from ...models.associations import associations
 from ...models.checks import Outcome
+from ...models.hierarchy import with_implied_parts
 from ...models.linear import LinearModel
+from ...output.blocks import BriefPValue, PValue
+from ...output.chart_axes import columns_in_order
 from ...output.charts import Chart
 from ...output.findings import findings
 from ...output.prose import equation
@@ -14,8 +19,10 @@ from ...output.wording import and_list, capitalized
 from .coefficients import coefficient_rows
 
 MOST_COEFFICIENTS = 15
+MOST_TERMS = 8
 MOST_NOTES = 6
-_COLUMNS = (0, 1, 5, 6, 4)  # Of coefficient_rows: the name, the estimate, its limits and its p-value.
+_COLUMNS = (0, 1, 5, 6)  # Of coefficient_rows: the name, the estimate and its limits.
+_P_VALUE = 4
 
 
 def overview_table(
@@ -44,14 +51,73 @@ def overview_table(
     table.add_text("Equation", "heading", gap=1)
     table.add_text(equation(model), "paragraph")
 
-    table.add_text("Coefficients", "heading", gap=1)
+    _add_whole_terms(table, with_implied_parts(model), 1 - confidence)
+    _add_coefficients(table, model, confidence)
+    return table
+
+
+def _add_whole_terms(table: Table, model: LinearModel, alpha: float) -> None:
+    """The tests on which the finding rests, where no one coefficient's is that test."""
+    whole = [
+        one
+        for one in associations(model)
+        if (one.coefficient is None or len(one.sources) > 1)
+        and one.test.p_value >= 0
+        and not any(wider.test.p_value < alpha for wider in one.containing)
+    ]
+    if not whole:
+        return
+    rows = [
+        [
+            " + ".join(term.name for term in one.terms) + ", overall" * bool(one.containing),
+            one.test.f_statistic,
+            one.test.df,
+            int(model.df_tests),
+            _brief(one.test.p_value, alpha),
+        ]
+        for one in sorted(whole, key=lambda one: one.test.p_value)[:MOST_TERMS]
+    ]
+    table.add_text("Whole terms", "heading", gap=1)
+    table.add([["Term", "F", "df", "Error df", "P-value"], *rows])
+    cut = f"These are the {MOST_TERMS} of {len(whole):,} with the smallest P-values."
+    why = "The finding rests on these P-values, and not on those of a term's single rows below."
+    table.add_notes([cut] * (len(whole) > MOST_TERMS) + [why], gap=0)
+
+
+def _add_coefficients(table: Table, model: LinearModel, confidence: float) -> None:
+    design, first = model.design, model.has_intercept
     header, *rows = coefficient_rows(model, (percent(confidence), confidence))
     for j in model.understated.nonzero()[0]:
         rows[j][2:] = [NA] * len(rows[j][2:])
-    table.add([row[j] for j in _COLUMNS] for row in [header, *rows[:MOST_COEFFICIENTS]])
-    cut = f"These are the first {MOST_COEFFICIENTS} of {len(rows):,}. The Regression sheet has them all."
-    baselines = model.design.coding.notes(baselines=True)[:MOST_NOTES]
-    return table.add_notes([cut] * (len(rows) > MOST_COEFFICIENTS) + baselines, gap=0)
+    order = [first + j for term in design.coding.terms for j in columns_in_order(term, design)]
+    shown = [rows[j] for j in [*range(first), *order][:MOST_COEFFICIENTS]]
+    table.add_text("Coefficients", "heading", gap=1)
+    table.add(
+        [*(row[j] for j in _COLUMNS), _brief(row[_P_VALUE], 1 - confidence)] for row in [header, *shown]
+    )
+    notes = []
+    if len(rows) > len(shown):
+        notes.append(f"These are the first {len(shown)} of {len(rows):,}. The Regression sheet has them all.")
+    if parts := [
+        term.name
+        for one in sorted(associations(model), key=lambda one: len(one.sources))
+        if one.containing
+        for term in one.terms
+    ]:
+        names = and_list(parts, "or")
+        notes.append(
+            f"A row of {names if len(names) < 100 else 'a part of an interaction'} holds only where the other "
+            "part of its interaction is 0 or at its baseline."
+        )
+    table.add_notes(notes + design.coding.notes(baselines=True)[:MOST_NOTES], gap=0)
+
+
+def _brief(p: Any, alpha: float) -> Any:
+    """A p-value keeps its digits where three would not show on which side of the level it is."""
+    if not isinstance(p, float):
+        return p
+    is_close = round(p, 3) == round(alpha, 3) or max(p, alpha) < 0.001
+    return PValue(p) if is_close else BriefPValue(p)
 
 
 def _add_checks(table: Table, checks: Mapping[tuple[str, str], Outcome] | None) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from ...models.hierarchy import with_implied_parts
 from ...models.linear import LinearModel
 from ...output.effect_charts import effect_charts
 from ...output.prose import equation, results_paragraph
@@ -105,7 +106,9 @@ def regression_report(
     cells = _add_listings(table, model, top, residuals, standard_residuals, probability_plot, checks)
     table.charts = regression_charts(model, confidence, plots, cells)
     has_plots = residual_plots or line_fit_plots or probability_plot
-    effects = effect_charts(model, confidence) if has_plots and (checks or write_up) else []
+    effects = (
+        effect_charts(with_implied_parts(model), confidence) if has_plots and (checks or write_up) else []
+    )
     tables, outcomes = [table], None
     if checks:
         verdicts = check_table(model)

@@ -71,7 +71,7 @@ def test_the_f_test_has_a_verdict(r, models, verdict):
 def test_prediction_limits_use_the_new_rows_weights(r, new, given):
     data, new = pd.DataFrame(r["data"]["cars"]).assign(w=lambda d: 1 / d.speed**2), pd.DataFrame(new)
     formula = evaluate("REGPREDICT", "dist ~ speed", cells(data), cells(new), weights="w", new_weights=given)
-    python = fit(data.dist, data.speed, weights=data.w).predict(new, new_weights=given)
+    python = fit("dist ~ speed", data, weights="w").predict(new, new_weights=given)
     for table in (formula, python):
         assert table.to_frame()[LIMITS].to_numpy(float) == close(r["weighted_limits"])
 
