@@ -26,6 +26,7 @@ WHOLE, LABELS, BOXES = (0, PANE), (0, LABEL - GAP), (LABEL, PANE - LABEL)
 
 _KINDS = {"flag": "CheckBox", "option": "OptionButton", "choice": "ComboBox"}
 _ABOUT_THE_DATA = ("labels", "row_labels", "by_rows", "by", "missing")
+_IN_EITHER_PANE = ("time_column", "cluster", "exposure")
 _DROP_DOWN_LIST = ".Style = fmStyleDropDownList"
 
 
@@ -155,9 +156,12 @@ def design_form(tool: Tool) -> Form:
     arguments = fields.argument_fields(tool)
     inputs, options = arguments, []
     if any(entry.kind == "range" and entry.required for entry in arguments):
-        inputs = [entry for entry in arguments if entry.kind == "range" and entry.name != "cluster"]
+        either = [entry for entry in arguments if entry.name in _IN_EITHER_PANE]
+        inputs = [entry for entry in arguments if entry.kind == "range" and entry not in either]
         inputs += [*(entry for entry in arguments if entry.name in _ABOUT_THE_DATA), fields.VISIBLE_ONLY]
-        options = [entry for entry in arguments if entry not in inputs]
+        options = [entry for entry in arguments if entry not in (*inputs, *either)]
+        for entry in either:  # The list of columns is about as high as the output's choices.
+            min(options, inputs, key=len).append(entry)
     form.heading("Input")
     if fields.has_column_list(tool):
         form.column_list()

@@ -262,5 +262,5 @@ def _collinearity(model: LinearModel) -> Outcome:
 
 def _overlapping(vifs: dict[str, float]) -> str | None:
     """The term that overlaps most, if it is too much."""
-    name = list(vifs)[assumptions.first_largest(np.array([*vifs.values()]))]
-    return name if vifs[name] > HIGH_VIF else None
+    high = {name: vif for name, vif in vifs.items() if vif > HIGH_VIF}
+    return list(high)[assumptions.first_largest(np.array([*high.values()]))] if high else None
