@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -41,7 +40,6 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
     sideways = _has_long_categories(chart)
     kind = "bar" if sideways else "column" if has_columns else "line" if by_category else "scatter"
     drawn = book.add_chart({"type": kind})
-    drawn._write_pt = partial(_write_point, drawn)
     lines = book.add_chart({"type": "line"}) if has_columns else drawn
     # Columns are drawn first, and the legend counts its entries in that order.
     ordered = sorted(chart.series, key=lambda series: series.style != "columns")
@@ -104,14 +102,6 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
     drawn.show_blanks_as("gap")
     drawn.set_chartarea({"border": {"color": RULE}, "fill": {"color": WHITE}})
     return drawn
-
-
-def _write_point(drawn: Any, index: int, value: Any) -> None:
-    """XlsxWriter searches each number for characters to escape, which took most of a large chart's time."""
-    if type(value) is float:
-        drawn.fh.write(f'<c:pt idx="{index}"><c:v>{value!r}</c:v></c:pt>')
-    else:
-        type(drawn)._write_pt(drawn, index, value)
 
 
 def _has_long_categories(chart: Chart) -> bool:
