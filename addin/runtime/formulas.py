@@ -20,14 +20,16 @@ def formula(name: str, job: Job, book: str, *, spills: bool) -> str:
     values = {**job.arguments, **job.tool.fixed}
     arguments = []
     function = FUNCTIONS[name]
+    named = {p.name: values[p.name] for p in function.parameters if _goes_by_name(p, values.get(p.name))}
     for parameter in function.slots:
         if parameter.name in job.sources:
             areas = spell(job.sources[parameter.name], book)
             arguments.append(areas[0] if len(areas) == 1 else f"({','.join(areas)})")
         else:
-            arguments.append(_constant(parameter, values.get(parameter.name)))
+            arguments.append(
+                _constant(parameter, None if parameter.name in named else values.get(parameter.name))
+            )
     listed = ",".join(arguments).rstrip(",")
-    named = {p.name: values[p.name] for p in function.parameters if p.argument.by_name and values.get(p.name)}
     for parameter in function.parameters:
         if parameter.name in named and parameter.name in job.sources:
             raise RegfuncsError(
@@ -44,6 +46,13 @@ def formula(name: str, job: Job, book: str, *, spills: bool) -> str:
             "Put the columns side by side, shorten the sheet's name, or untick Live formulas."
         )
     return text
+
+
+def _goes_by_name(parameter: Parameter, value: Any) -> bool:
+    """In its own place, a condition such as Weight = 70 would be read as options."""
+    if parameter.argument.takes_label and isinstance(value, str) and "=" in value:
+        return True
+    return parameter.argument.by_name and bool(value)
 
 
 def _constant(parameter: Parameter, value: Any) -> str:

@@ -89,7 +89,7 @@ def _range_help(parameter: Parameter, tool: Tool) -> str:
         "y": f"The column to explain{'; repeat it for more' * (tool.command == TABLE)}.",
         "weights": "The column of precision weights (1 / variance). Zero leaves a row out.",
         "cluster": "For clustered errors: the column that names each row's firm, school or other group.",
-        "include": "The column that is TRUE or 1 for each row to use, and FALSE or 0 for the rest.",
+        "include": 'The rows to use: a condition such as "Year >= 2010", or a column of TRUE and FALSE.',
     }.get(parameter.name, f"The column for {parameter.argument.label.lower().removesuffix(' range')}.")
 
 

@@ -18,6 +18,7 @@ from ..cells.samples import group_column, names_groups
 from ..cells.text import readings
 from ..cells.values import Rows
 from ..design.clusters import require_one_label
+from ..design.conditions import is_condition, rows_where
 from ..design.parser import require_tilde, suits
 from ..errors import RegfuncsError, quote
 from ..files.columns import FileColumns
@@ -75,6 +76,7 @@ def read_request(tool: Tool, options: Namespace) -> Request:
         return request
 
     models = options.model or ()
+    condition = names.pop("include")[0] if is_condition(names.get("include", [""])[0], ()) else ""
     request.source = read_table(
         options.file,
         wanted=[*chain(*names.values()), *_names_in(models)],
@@ -91,6 +93,11 @@ def read_request(tool: Tool, options: Namespace) -> Request:
     )
     frame = request.source.frame
     labels = frame.names("")
+    if is_condition(condition, labels):  # The file's other columns are at hand only here.
+        passing = Frame((rows_where(condition, frame),), labelled=True)
+        request.arguments["include"] = FileColumns(passing)
+    elif condition:
+        names["include"] = [condition]
     for label in names.get("cluster", ()):
         require_one_label(label, labels)
     chosen = {name: [find_column(labels, text) for text in typed] for name, typed in names.items()}

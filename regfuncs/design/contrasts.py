@@ -34,8 +34,8 @@ def stands_for_intercept(term: CodedTerm) -> bool:
 
 def averaged_over_categories(design: Design, term: CodedTerm) -> Pair:
     """The coefficients that a term would have if each set of dummies summed to zero, as with R's contr.sum."""
-    own = {factor.variable: _contrasts(factor) for factor in term.factors if factor.levels}
-    numbers = variables_of(term) - own.keys()
+    own = {factor.variable: _contrasts(factor) for factor in term.factors if _is_wide(factor)}
+    numbers = {factor.variable for factor in term.factors if factor.levels is None}
     picks = np.array(list(product(*(range(len(matrix)) for matrix in own.values()))), np.intp)
     weights = {variable: matrix[picks[:, k]] for k, (variable, matrix) in enumerate(own.items())}
     rows = np.zeros((len(term.columns), len(design.names)))
@@ -46,16 +46,21 @@ def averaged_over_categories(design: Design, term: CodedTerm) -> Pair:
         for variable in own.keys() - variables_of(other):
             block *= weights[variable].sum(axis=1, keepdims=True)
         for factor in other.factors:
-            if levels := factor.levels:
-                shares = weights.get(factor.variable, np.full((1, len(levels)), 1 / len(levels)))
+            if _is_wide(factor):
+                count = len(factor.levels or factor.variable.powers)
+                shares = weights.get(factor.variable, np.full((1, count), 1 / count))
                 block = (block[:, :, None] * shares[:, None, factor.has_baseline :]).reshape(len(rows), -1)
         rows[:, [design.data.intercept + j for j in other.columns]] = block
     return _exact(rows)
 
 
+def _is_wide(factor: Factor) -> bool:
+    return bool(factor.levels or factor.variable.powers)
+
+
 def _contrasts(factor: Factor) -> np.ndarray:
-    """Each category less the baseline, or each by itself."""
-    each = np.eye(len(factor.levels or ()))
+    """Each category less the baseline, or each category or power by itself."""
+    each = np.eye(len(factor.levels or factor.variable.powers))
     return each[1:] - each[0] if factor.has_baseline else each
 
 

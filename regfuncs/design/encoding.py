@@ -1,7 +1,7 @@
 """Terms become numeric columns, by a coding that can be replayed on new rows."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
@@ -29,7 +29,7 @@ class Factor:
     @property
     def names(self) -> list[str]:
         if self.levels is None:
-            return [self.variable.name]
+            return [power.name for power in self.variable.powers or [self.variable]]
         return [f"{self.variable.name}[{level}]" for level in self.levels[self.has_baseline :]]
 
 
@@ -76,9 +76,11 @@ class Coding:
     @property
     def powers(self) -> tuple[int, ...]:
         """The columns of the longest polynomial in one variable."""
-        families: dict[int, list[int]] = {}
+        families: dict[int | Variable, list[int]] = {}
         for term in self.terms:
             first, *others = term.factors
+            if first.variable.powers and not others:
+                families[first.variable] = list(term.columns)
             is_power = all(step == "power" and is_whole_power(n) for step, n in first.variable.steps)
             if is_power and not others and first.levels is None:
                 families.setdefault(first.variable.column, []).extend(term.columns)
@@ -92,8 +94,13 @@ class Coding:
             math.prod(shape), limits.MODEL_CELLS, "cells in the model", "Use fewer rows or terms."
         )
         x, x_low = np.zeros(shape, order="F"), None
-        for term in self.terms:
-            numbers = [rows.numbers(f.variable) for f in term.factors if f.levels is None]
+        for term, degrees in ((one, each) for one in self.terms for each in _degrees(one)):
+            numbers = [
+                number
+                for factor, degree in zip(term.factors, degrees, strict=True)
+                if factor.levels is None
+                for number in [rows.numbers(factor.variable)] * degree
+            ]
             high, low = reduce(multiply, numbers) if numbers else Pair(np.ones(shape[0]), np.zeros(()))
             if len(numbers) > 1:
                 rows.require_finite(high, term.name)
@@ -101,7 +108,7 @@ class Coding:
             if low.any():
                 x_low = np.zeros(shape, order="F") if x_low is None else x_low
                 parts.append((x_low, low))
-            where, columns = _dummy_positions(term, rows)
+            where, columns = _positions(term, degrees, rows)
             for matrix, values in parts:
                 matrix[where, columns] = values[where]
         return x, x_low
@@ -123,10 +130,34 @@ def plan_coding(spec: ModelSpec, rows: Rows) -> Coding:
             size = math.prod(len(f.levels) - f.has_baseline for f in factors if f.levels)
             if len(term) == 1 and term[0] in levels:
                 present.add(frozenset())  # A full set of dummies does the intercept's work.
+        size *= math.prod(len(variable.powers) or 1 for variable in term)
         terms.append(CodedTerm(term_name(term), factors, range(width, width + size)))
         width += size
     limits.require_within(width, limits.MODEL_COLUMNS, "model columns", "Use fewer terms or categories.")
-    return Coding(tuple(terms))
+    coding = Coding(tuple(terms))
+    for coded in terms:
+        for variable in (factor.variable for factor in coded.factors if factor.variable.powers):
+            _require_distinct_powers(variable, rows, is_exact=coded.columns.start in coding.powers)
+    return coding
+
+
+def _require_distinct_powers(variable: Variable, rows: Rows, *, is_exact: bool) -> None:
+    """Far from zero, x^k differs from its lower powers by a share of (range / 4x)^k (Chebyshev), which rounding
+    must not swamp. The solver allows for less rounding in one polynomial than in other columns."""
+    values, degree = rows.numbers(variable).high, len(variable.powers)
+    share = np.ptp(values) / (4 * abs(values).max())
+    if 0 < share < 0.2 and share**degree < (1e-22 if is_exact else 1e-11):
+        centred = f"poly(center({variable.powers[0].name}), {degree})"
+        raise RegfuncsError(
+            f"The powers in {quote(variable.name)} are too alike to fit accurately. Write {quote(centred, 100)}, which "
+            "is the same curve.",
+            "#NUM!",
+        )
+
+
+def _degrees(term: CodedTerm) -> Iterator[tuple[int, ...]]:
+    """Each combination of powers of a term's factors. Only a polynomial has more than the first."""
+    return product(*(range(1, max(len(factor.variable.powers), 1) + 1) for factor in term.factors))
 
 
 def _categories(variable: Variable, rows: Rows) -> tuple[list[str], np.ndarray]:
@@ -159,16 +190,21 @@ def _levels(variable: Variable, rows: Rows) -> tuple[str, ...]:
     return tuple(levels)
 
 
-def _dummy_positions(term: CodedTerm, rows: Rows) -> tuple[np.ndarray | slice, np.ndarray | int]:
+def _positions(
+    term: CodedTerm, degrees: Sequence[int], rows: Rows
+) -> tuple[np.ndarray | slice, np.ndarray | int]:
     """The rows in which a term is not zero by its categories, and the one column that each falls in."""
-    if all(factor.levels is None for factor in term.factors):
-        return slice(None), term.columns.start
-    offsets, inside = np.zeros(rows.used.sum(), np.intp), np.ones(rows.used.sum(), bool)
-    for factor in term.factors:
-        if factor.levels is not None:
+    offsets: np.ndarray | int = 0
+    inside = np.ones((), bool)
+    for factor, degree in zip(term.factors, degrees, strict=True):
+        if factor.levels is None:
+            offsets = offsets * (len(factor.variable.powers) or 1) + degree - 1
+        else:
             dummies = level_numbers(factor.variable, factor.levels, rows) - factor.has_baseline
             offsets = offsets * (len(factor.levels) - factor.has_baseline) + dummies
-            inside &= dummies >= 0
+            inside = inside & (dummies >= 0)
+    if isinstance(offsets, int):
+        return slice(None), term.columns.start + offsets
     return np.flatnonzero(inside), term.columns.start + offsets[inside]
 
 

@@ -21,6 +21,7 @@ from .expressions.evaluation import is_whole_power
 from .terms import Variable
 from .time_columns import is_date_column
 from .transforms import derivative, transform
+from .variables import operands
 
 # By the position of a column in the table: its number, or the name of its category, at each point.
 Points: TypeAlias = Mapping[int, Sequence[Any] | np.ndarray]
@@ -126,6 +127,15 @@ class ReferenceGrid:
             if known is None or (known.levels is None and factor.levels):
                 self.sources[factor.variable.column] = Source(design, factor.variable, factor.levels)
 
+    def tied_to(self, column: int) -> list[Source]:
+        """The others that cannot be held while this one changes, as I(a*b) cannot while a does, nor a while it does."""
+        own = self.sources[column].variable.source
+        return [
+            other
+            for j, other in (self.sources.items() if self.design.rows.derived else ())
+            if j != column and (own in operands(theirs := other.variable.source) or theirs in operands(own))
+        ]
+
     def moderators(self, column: int) -> list[int]:
         """The columns on which this one's effect depends: those it interacts with, and itself if it is curved."""
         terms = [term for term in self.design.spec.terms if column in (variable.column for variable in term)]
@@ -166,11 +176,13 @@ class ReferenceGrid:
         variable = factor.variable
         source = self.sources[variable.column]
         if source.levels is None:
-            found = transform(variable, self._numbers(variable, at), self.design.centres)
-            return Pair(found.values[:, None], found.low.reshape(-1, 1))
+            numbers = self._numbers(variable, at)
+            found = (transform(one, numbers, self.design.centres) for one in variable.powers or [variable])
+            return _side_by_side([Pair(one.values, one.low) for one in found])
         if factor.levels is None:  # A number that is also used as categories.
             examples = np.unique(source.values, return_index=True)[1]
             by_level = self.design.rows.numbers(variable).high[examples, None]
+            by_level = by_level ** np.arange(1, len(factor.names) + 1)
         else:
             places = [source.levels.index(level) for level in factor.levels[factor.has_baseline :]]
             by_level = np.eye(len(source.levels))[:, places]
@@ -181,8 +193,10 @@ class ReferenceGrid:
         return Pair(chosen, np.zeros_like(chosen))
 
     def _slope(self, variable: Variable, at: Points) -> Pair:
-        high, low = derivative(variable, self._numbers(variable, at).values, self.design.centres)
-        return Pair(high[:, None], low[:, None])
+        values = self._numbers(variable, at).values
+        return _side_by_side(
+            [derivative(one, values, self.design.centres) for one in variable.powers or [variable]]
+        )
 
     def _numbers(self, variable: Variable, at: Points) -> Column:
         values = (
@@ -193,6 +207,12 @@ class ReferenceGrid:
 
 def _around_the_mean(values: np.ndarray) -> np.ndarray:
     return np.clip(values.mean() + np.array([-1, 0, 1]) * values.std(ddof=1), values.min(), values.max())
+
+
+def _side_by_side(columns: Sequence[Pair]) -> Pair:
+    return Pair(
+        *map(np.column_stack, zip(*(np.broadcast_arrays(*column) for column in columns), strict=True))
+    )
 
 
 def _crossed(left: Pair, right: Pair) -> Pair:

@@ -1,11 +1,12 @@
 """A model's name: text that, typed after "y ~", is that model."""
 
+import math
 from collections.abc import Sequence
 
 from ..cells.names import name_key
 from ..errors import RegfuncsError
 from .expressions.parser import unlike_a_label
-from .expressions.tree import quoted
+from .expressions.tree import PI, Constant, quoted, substituted
 from .parser import could_mislead, parse_terms
 from .terms import NO_TERMS, Term, Variable
 from .variables import term_text
@@ -36,7 +37,7 @@ class ModelNames:
         if not self.misleading:
             return False
         variables = [variable for term in terms for variable in term]
-        if any(variable.typed for variable in variables):
+        if text.startswith("-") or any(variable.typed for variable in variables):
             return True
         key, meant = name_key(text), [name_key(self.labels[v.column]) for v in variables]
         return any(key.count(label) > meant.count(label) for label in self.misleading)
@@ -57,7 +58,8 @@ def variable_text(variable: Variable, labels: Sequence[str], *, in_quotes: bool 
     if not in_quotes:
         return term_text(variable.typed, labels.__getitem__)
     keys = set(map(name_key, labels))
-    return term_text(variable.typed, lambda j: quoted(labels[j]), lambda number: unlike_a_label(number, keys))
+    typed = substituted(variable.typed, {PI: Constant(math.pi)} if "pi" in keys else {})
+    return term_text(typed, lambda j: quoted(labels[j]), lambda number: unlike_a_label(number, keys))
 
 
 def _text(terms: Sequence[Term], labels: Sequence[str], *, in_quotes: bool = False) -> str:

@@ -93,12 +93,19 @@ class _Parser(VariableParser):
         terms = self.right_side()
         if response.as_categories:
             raise RegfuncsError("The response must be numbers. Remove C() from the left of the ~.")
+        if response.powers:
+            raise RegfuncsError("The response must be one column. Remove poly() from the left of the ~.")
         if any(response in term for term in terms):
             raise RegfuncsError(
                 f"{quote(response.name)} is on both sides of the ~. Remove it from the right."
             )
-        notes = () if self.others is None else self.find_others(self.response, self.mentioned)[1]
-        return ModelSpec(response, tuple(sorted(terms, key=len)), intercept and self.intercept, tuple(notes))
+        notes = [] if self.others is None else self.find_others(self.response, self.mentioned)[1]
+        return ModelSpec(
+            response,
+            tuple(sorted(terms, key=len)),
+            intercept and self.intercept,
+            tuple(dict.fromkeys([*notes, *self.notes])),
+        )
 
     def right_side(self) -> list[Term]:
         rest = name_key(self.text[self.at :])
@@ -204,6 +211,9 @@ class _Parser(VariableParser):
                 "^ must follow a single variable, as in x^2, or several terms, as in (a + b + c)^2 for them and the "
                 "products of each pair."
             )
+        self.notes.append(
+            "(a + b)^2 gives the terms and their interactions. For the square of their sum, write I(a + b)^2."
+        )
         found = terms
         for _ in range(min(int(order), len(terms)) - 1):
             found = self.cross(found, terms)

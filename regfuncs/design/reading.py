@@ -18,6 +18,7 @@ from ..cells.totals import CERTAIN, find_totals, without_totals
 from ..cells.values import is_blank, spelled
 from ..errors import RegfuncsError, counted, quote
 from .clusters import as_ids, require_one_label
+from .conditions import is_condition, rows_where
 from .design import Design, build_designs
 from .expressions.tree import Node
 from .parser import parse_model, suits
@@ -106,12 +107,15 @@ def read_source(
     frames = read_ranges(data | selected, labels=labels, by_rows=in_rows or None, missing=missing)
 
     table = side_by_side([frames[name] for name in data])
+    condition = named.pop("include") if is_condition(named.get("include", ""), table.names("")) else None
     if totals:
         table = _noting_totals(table) if "include" in (*named, *selected) else without_totals(table)
     found = {role: _only_column(frames[role], role).cut(table.height) for role in selected}
     # pandas calls `1 / sd**2` "sd", so its name is no label under which new rows could bring their weights.
     if "weights" in selected and selected["weights"].index is not None:
         found["weights"] = replace(found["weights"], name="")
+    if condition:
+        found["include"] = _filter(condition, table, has_model_text=bool(typed))
     names = list(dict.fromkeys(table.names("")))
     if "cluster" in named:
         require_one_label(named["cluster"], names, whole_table=bool(typed))
@@ -169,6 +173,19 @@ def _noting_totals(table: Frame) -> Frame:
         f"Row {row} looks like a totals row. It is used unless the row filter leaves it out." for row in rows
     )
     return replace(table, notes=(*table.notes, *notes))
+
+
+def _filter(condition: str, table: Frame, *, has_model_text: bool) -> Column:
+    try:
+        return rows_where(condition, table)
+    except RegfuncsError as error:
+        if has_model_text or not str(error).startswith("There is no column"):
+            raise
+        raise RegfuncsError(
+            f"include is {quote(condition)}, which names a column that is not in y or x. To filter by another "
+            'column, give model text such as "Sales ~ Price" and the whole table.',
+            error.code,
+        ) from None
 
 
 def _only_column(frame: Frame, name: str) -> Column:

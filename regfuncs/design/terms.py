@@ -30,6 +30,8 @@ class Variable:
     typed: Node | None = field(default=None, compare=False)  # Its model text, unless that is just a label.
     formula: Node | None = field(default=None, compare=False)  # Its steps, as arithmetic on `column`.
     derived: Derived | None = field(default=None, compare=False)
+    # Of poly(x, 3): x, x^2 and x^3. Its own values are those of x.
+    powers: tuple["Variable", ...] = field(default=(), compare=False)
 
     @property
     def is_plain(self) -> bool:

@@ -146,9 +146,11 @@ def find_clock(table: Frame, measured: Collection[int], dates: Collection[int]) 
             and len(other.distinct) < len(finest.distinct)
         )
         if other is not finest and not is_a_part and not _follows(other, finest):
+            is_a_cycle = finest.kind == "periods" and len(finest.distinct) < table.height  # As days of months are.
+            cure = "Add a column of dates" if is_a_cycle else f'Name one: add "time_column={finest.name[:40]}"'
             raise RegfuncsError(
                 f"Time could be {quote(finest.name, 24)} or {quote(other.name, 24)}, which order the rows "
-                f'differently. Name one: add "time_column={finest.name[:40]}", or {BY_ROW_ORDER}.'
+                f"differently. {cure}, or {BY_ROW_ORDER}."
             )
     return finest
 
@@ -185,6 +187,11 @@ def holds_dates(column: Column) -> bool:
     return column.levels is None and (column.is_dated or _within(values, range(3000, _SERIALS.stop)))
 
 
+def is_dates(column: Column) -> bool:
+    """Whether it shows itself to be dates."""
+    return _kind(column, False) == "dates"
+
+
 def _kind(column: Column, is_called_dates: bool) -> Kind | None:
     values, unit = column.values[~np.isnan(column.values)], unit_of(column)
     if column.levels is not None or not len(values):
@@ -212,6 +219,9 @@ def _kind(column: Column, is_called_dates: bool) -> Kind | None:
         return "dates"
     if unit:
         return "periods" if is_whole or Clock(Frame((column,)), (0,), "periods").is_even else None
+    ending = unit_of(Column(label_words(column.name).rpartition(" ")[2], values))  # As in Crop Year.
+    if ending == "year" and is_whole and _within(values, range(1500, 2200)):
+        return "years"
     return _kind_by_pattern(column, np.unique(values)) if is_whole else None
 
 

@@ -154,6 +154,9 @@ class Timeline:
             note += f" {counted(absent, 'period has', 'periods have')} no row."
         if self.step == "trading day":
             note += " One or two weekdays with no row count as holidays; if they are not, add their dates."
+        steps = np.diff(self.periods[~np.isnan(self.periods)])
+        if not self.repeats and (steps > 0).any() and (steps < 0).any():
+            note += " Sort the rows by it before you trust a test of independence or Newey-West errors."
         return note
 
     @property
@@ -166,9 +169,10 @@ class Timeline:
 
     def _require_even(self) -> None:
         if self.clock and not self.clock.is_even:
+            units = ", ".join(self.table.columns[j].name[:20] for j in self.units[:2])
             raise RegfuncsError(
-                f"{quote(self.name, 24)} is not evenly spaced, so the period before or after is not defined. Use one "
-                f"row for each day, week or month, or to count rows, {BY_ROW_ORDER}."
+                f"{quote(self.name, 24)} is not evenly spaced, so the period before or after is not defined. To count "
+                f"rows instead, {f'write lag(x, 1, {units}), ' * bool(units)}{BY_ROW_ORDER}."
             )
 
     def _require_one_series(self) -> None:

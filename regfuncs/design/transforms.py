@@ -50,9 +50,10 @@ def transform(
     """A mean that `centres` lacks is taken over the rows `used`, or else over all, and is added to it."""
     if variable.as_categories:
         column = as_categories(column)
+    if variable.steps:
+        require_numbers(column, variable.name)
     if variable.formula is None:
         return Transformed(column, column.values)
-    require_numbers(column, variable.name)
     formula = settled(variable.formula, lambda _: column.values, centres, used)
     return Transformed(column, *evaluate(formula, lambda _: column.values))
 

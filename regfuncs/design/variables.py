@@ -37,6 +37,7 @@ _FUNCTIONS = {
     **ARITHMETIC,
     **dict.fromkeys(("center", "centre"), (_ONE, "center(x)")),
     "scale": (_ONE, "scale(x)"),
+    "poly": (range(2, 3), "poly(x, 3)"),
     **dict.fromkeys(("c", "factor"), (range(1, 3), "C(Region) or C(Region, North)")),
     **{name: (range(1, 7), f"{name}(x), {name}(x, 12) or {name}(x, 1, Firm)") for name in LAGS},
     "trend": (range(1), "trend()"),
@@ -44,6 +45,8 @@ _FUNCTIONS = {
 }
 _SYNONYMS = {"ln": "log", "centre": "center"}
 _BASELINE_KEYWORD = re.compile(r"(?:base(?:line)?|ref(?:erence)?)\s*=", re.IGNORECASE)
+_DEGREE_KEYWORD = re.compile(r"degree\s*=", re.IGNORECASE)
+_RAW = re.compile(r",\s*raw\s*=\s*t(?:rue)?\b", re.IGNORECASE)  # What R needs to mean the same.
 _COUNT = re.compile(r"(?:(?:k|n|lag)\s*=\s*)?(?=[-+]?\s*[0-9.]+\s*[,):])", re.IGNORECASE)
 
 
@@ -84,7 +87,7 @@ class VariableParser(ExpressionParser):
 
     def function(self, typed: str) -> Node:
         match node := super().function(typed):
-            case Call("i", (inside,)):
+            case Call("i", (inside,)) | Call("poly", (inside, Constant(1))):
                 return inside
             case Call("c" | "factor", arguments):
                 return Call("C", arguments)
@@ -93,6 +96,8 @@ class VariableParser(ExpressionParser):
     def argument(self, function: str, place: int) -> Node:
         if function in ("c", "factor"):
             return Constant(self.baseline()) if place else self.sum()
+        if function == "poly" and place:
+            return Constant(self.degree())
         if function not in LAGS or not place:
             return self.sum()
         if place > 1 or not self.match(_COUNT):
@@ -106,6 +111,15 @@ class VariableParser(ExpressionParser):
             )
         return Constant(count)
 
+    def degree(self) -> float:
+        self.match(_DEGREE_KEYWORD)
+        if not (1 <= (degree := self.number()) <= limits.MODEL_POWER and degree.is_integer()):
+            raise RegfuncsError(
+                f"The degree of poly( ) must be a whole number from 1 to {limits.MODEL_POWER}.", "#NUM!"
+            )
+        self.match(_RAW)
+        return degree
+
     def baseline(self) -> str:
         self.match(_BASELINE_KEYWORD)
         if (found := self.in_quotes()) is not None:
@@ -118,12 +132,20 @@ class VariableParser(ExpressionParser):
             return Variable(typed.index, self.names[typed.index])
         if isinstance(typed, Call) and typed.function == "C":
             inside, *baseline = typed.arguments
-            self.require_no_categories(inside)
+            self.require_one_column(inside)
             level = next((str(one.value) for one in baseline if isinstance(one, Constant)), None)
             return replace(self.column_of(inside), as_categories=True, baseline=level, typed=typed)
-        self.require_no_categories(typed)
+        if isinstance(typed, Call) and typed.function == "poly":
+            inside, degree = typed.arguments[0], int(number_in(typed.arguments[1]) or 0)
+            self.require_one_column(inside)
+            first, *higher = map(
+                self.variable_of, [inside, *(call("^", inside, k) for k in range(2, degree + 1))]
+            )
+            whole = replace(first, name=self.name_of(typed), typed=typed, powers=(first, *higher))
+            return replace(whole, steps=(*first.steps, ("poly", degree)))
+        self.require_one_column(typed)
         base, steps = _peeled(typed)
-        if len(sources := {_canonical(one): one for one in _sources(base)}) == 1:
+        if len(sources := {_canonical(one): one for one in operands(base)}) == 1:
             (source,) = sources.values()
             if source != base:  # Arithmetic on one column, which no other step describes.
                 steps = [(written(_canonical(base), "`{}`".format), 0.0), *steps]
@@ -144,11 +166,15 @@ class VariableParser(ExpressionParser):
         column = self.derived.setdefault(node, len(self.names) + len(self.derived))
         return Variable(column, name, derived=Derived(name, node, tuple(units)))
 
-    def require_no_categories(self, typed: Node) -> None:
+    def require_one_column(self, typed: Node) -> None:
         for part in parts(typed):
             if isinstance(part, Call) and part.function == "C":
                 raise RegfuncsError(
                     f"{quote(self.name_of(typed))} does arithmetic on categories. Remove the C()."
+                )
+            if isinstance(part, Call) and part.function == "poly":
+                raise RegfuncsError(
+                    "poly( ) is several columns, so it must be outermost, as in poly(log(x), 3)."
                 )
 
     def name_of(self, typed: Node) -> str:
@@ -197,8 +223,8 @@ def _peeled(node: Node) -> tuple[Node, list[tuple[str, float]]]:
     return base, [*steps, step]
 
 
-def _sources(node: Node) -> list[Node]:
+def operands(node: Node) -> list[Node]:
     """The columns and functions of time on which arithmetic is done."""
     if isinstance(node, Call) and node.function not in (*LAGS, *SEASONS, TREND.function):
-        return [source for argument in node.arguments for source in _sources(argument)]
+        return [source for argument in node.arguments for source in operands(argument)]
     return [] if isinstance(node, Constant) else [node]

@@ -106,7 +106,7 @@ Weights = Annotated[
 Include = Annotated[
     Range | None,
     "Row filter",
-    "TRUE for each row to use and FALSE for the rest, as a range or a column's label.",
+    "The rows to use: a condition such as Region = North, or TRUE and FALSE as a range or a column's label.",
     OR_LABEL,
 ]
 TimeColumn = Annotated[

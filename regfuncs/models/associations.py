@@ -112,19 +112,28 @@ class Association:
     @property
     def highest_power(self) -> int | None:
         """The place of that coefficient, if this is a polynomial and nothing else bears on it."""
-        if len(self.terms) < 2 or self.containing or any(len(term.factors) > 1 for term in self.terms):
+        if self.containing or any(len(term.factors) > 1 for term in self.terms):
             return None
+        if len(self.terms) == 1:
+            (term,) = self.terms
+            is_whole = term.factors[0].variable.powers and not self.model.dropped.any()
+            return self.model.has_intercept + term.columns[-1] if is_whole else None
         bases, powers = zip(*(as_power(term.factors[0].variable) for term in self.terms), strict=True)
         if len(set(bases)) > 1 or self.model.dropped.any():
             return None
         return self.model.has_intercept + self.terms[powers.index(max(powers))].columns[0]
+
+    @property
+    def is_tied(self) -> bool:
+        """Whether the model has arithmetic on several columns that keeps these from changing alone."""
+        return any(self.grid.tied_to(source.variable.column) for source in self.sources)
 
     def only_variable(self, source: Source) -> Variable | None:
         """The one form in which a number enters the model, if it has just one."""
         variable, *others = (
             v for v in self.model.design.spec.variables if v.column == source.variable.column
         )
-        return None if others or source.levels else variable
+        return None if others or source.levels or variable.powers else variable
 
     def change(self, source: Source, ends: tuple[Any, Any], at: dict[int, list[Any]]) -> Change:
         """From the first of two values of a column to the second."""

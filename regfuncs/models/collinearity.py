@@ -48,7 +48,9 @@ def uncentred(design: Design) -> list[Variable]:
     """The numbers that are multiplied or raised to a power, and whose mean is not near zero."""
     terms = design.spec.terms
     multiplied = {_power(v)[0] for term in terms for v in term if len(term) > 1 or _power(v)[1] > 1}
-    numbers = (v for v in design.spec.variables if v in multiplied - design.coding.categorical)
+    numbers = (
+        v for v in design.spec.variables if v in multiplied - design.coding.categorical and not v.powers
+    )
     return [v for v in numbers if abs((values := design.rows.numbers(v).high).mean()) > values.std() / 10]
 
 

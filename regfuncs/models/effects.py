@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import limits
 from ..design.grid import ReferenceGrid, Source
-from ..errors import counted, quote
+from ..errors import RegfuncsError, counted, quote
 from ..stats.distributions import t_two_tailed
 from ..stats.double_double import Pair, subtract
 from ..stats.samples.studentized_range import range_critical, range_upper_tail
@@ -40,6 +40,12 @@ def effects(
 ) -> tuple[list[Effect], list[str]]:
     """At every combination of the values in `at`, and of the usual values of whatever else it depends on."""
     source, sources = grid.sources[column], grid.sources
+    for j in (column, *at):
+        if tied := grid.tied_to(j):
+            raise RegfuncsError(
+                f"{quote(sources[j].name)} cannot change while {quote(tied[0].name)} is held, so it has no effect "
+                "of its own here. Read REGCOEF, or write a product as a*b and a ratio as a:b^-1."
+            )
     values = {j: sources[j].usual_values for j in grid.moderators(column)} | dict(at)
     levels = values.pop(column, source.usual_values) if source.levels else []
     compared = len(levels) <= limits.TUKEY_GROUPS

@@ -115,7 +115,8 @@ def _predictor_axes(model: LinearModel, sources: Sequence[Source]) -> Iterator[A
     forms = Counter(variable.column for variable in model.design.spec.variables)
     for source in sources:
         variable = source.variable
-        if variable.steps and source.levels is None and forms[variable.column] == 1 < len(sources):
+        is_transformed = variable.steps and source.levels is None and not variable.powers
+        if is_transformed and forms[variable.column] == 1 < len(sources):
             yield Axis(variable.name, model.design.rows.numbers(variable).high)
         else:
             yield source_axis(source)

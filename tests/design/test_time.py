@@ -138,6 +138,7 @@ def test_each_calendar_has_its_step_its_next_dates_and_the_same_fit_in_any_order
     [
         {"Year": 1960 + np.arange(COUNT)},
         {"Year": 1700 + 5 * np.arange(COUNT)},
+        {"Crop Year": 1800 + 2 * np.arange(COUNT)},
         {"t": np.arange(COUNT)},
         {"Week No": np.arange(COUNT) + 1},
         {"time": (1949 + np.arange(COUNT) / 12).round(2)},
@@ -209,6 +210,13 @@ def test_a_unit_in_doubt_must_be_named():
     split = data.assign(Store=data.Firm.isin(["Acme", "Bolt"]), Item=data.Firm.isin(["Acme", "Cog"]))
     assert "name every column" in refusal("y ~ lag(x, 1, Store)", split)
     assert fit("y ~ lag(x, 1, Store, Item)", split).coef == close(expected)
+
+
+def test_the_cure_for_an_uneven_panel_keeps_its_series_apart():
+    data = panel().assign(Date=np.tile(MONTHS[0] + pd.to_timedelta(np.arange(COUNT) ** 2, "D"), 4))
+    assert "lag(x, 1, Firm)" in refusal("y ~ lag(x)", data)
+    expected = by_hand(data.y, data.groupby("Firm").x.shift(1))
+    assert fit("y ~ lag(x, 1, Firm)", data, time_column="none").coef == close(expected)
 
 
 def test_an_unreadable_cell_is_refused_where_a_lag_reads_it():

@@ -17,8 +17,9 @@ from .scanner import NUMBER, Scanner
 from .tree import NEGATE, PI, Call, Constant, Name, Node, call, in_full, number_in
 
 CALL = re.compile(r"(\w+)\s*\(")
-_NUMERAL = re.compile(rf"{NUMBER.pattern}(?=\s*(?:[-+*/^:~),<>=!&|]|(?:and|or)\b|\Z))", re.IGNORECASE)
-_PI = re.compile(r"pi(?:\s*\(\s*\))?(?=\s*(?:[-+*/^),]|\Z))", re.IGNORECASE)
+_THEN = r"(?=\s*(?:[-+*/^:~),<>=!≠≥≤&|]|(?:and|or)\b|\Z))"  # What may follow an operand.
+_NUMERAL = re.compile(NUMBER.pattern + _THEN, re.IGNORECASE)
+_PI = re.compile(rf"pi(?:\s*\(\s*\))?{_THEN}", re.IGNORECASE)
 _NUMBER_IN_BRACKETS = re.compile(rf"\(\s*[-+]?\s*{NUMBER.pattern}\s*\)")
 
 # For each function, the numbers of arguments that it takes, and an example.
@@ -89,9 +90,10 @@ class ExpressionParser(Scanner):
         end, numeral = self.known_name(), self.numeral()
         if numeral and not self.text[numeral.end() : end].strip():
             return self.number_or_label(numeral) if end else Constant(self.number())
+        if (pi := _PI.match(self.text, self.at)) and end < pi.end():
+            self.at = pi.end()
+            return PI
         if not end:
-            if self.match(_PI):
-                return PI
             if found := self.match(CALL):
                 with self.brackets():
                     return self.function(found[1])
@@ -108,6 +110,9 @@ class ExpressionParser(Scanner):
         """Where a column is labelled 2020, log(2020) is of that column, and log(x + 2020) adds the number."""
         before, after = self.text[: numeral.start()].rstrip()[-1:], self.text[numeral.end() :].lstrip()
         if before in ("+", "-") and after.startswith(")"):
+            self.notes.append(
+                f"{numeral[0]} was read as a number. For the column with that label, write `{numeral[0]}`."
+            )
             return Constant(self.number())
         if before == "(" and (after[:1] not in ("*", "/") or after.startswith("**")):
             return Name(self.column())

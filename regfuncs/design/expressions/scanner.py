@@ -30,6 +30,7 @@ class Scanner:
         for column, name in enumerate(names):
             self.by_key.setdefault(self.key(name), []).append(column)
         self.at = self.depth = 0
+        self.notes: list[str] = []
 
     def column(self) -> int:
         """The position of the label that comes next."""

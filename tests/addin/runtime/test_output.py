@@ -116,6 +116,15 @@ def test_a_live_table_of_models_keeps_its_groups(excel):
     assert excel.extras.formulas[0][3] == """=REGTABLE("Price ~ Color",'Sheet1'!$A$1:$D$12,"by=Shop")"""
 
 
+def test_a_condition_filters_a_dialogs_rows_and_goes_into_its_live_formula_by_name(excel):
+    excel.put([["Weight"], *([70 + i % 2] for i in range(11))], "D1")
+    entries = {"range_y": "Price ~ Color", "range_x": "A1:D12", "range_include": "Weight = 70"}
+    excel.run_tool("regress", **entries)
+    assert excel.cells("A8:B8", excel.book.sheets_[1]) == [["Observations", 6]]
+    excel.run_tool("terms", value_live=True, **entries)
+    assert excel.extras.formulas[0][3].endswith(',"include=Weight = 70")')
+
+
 def test_a_live_formula_in_a_new_workbook_names_the_datas_workbook(excel):
     excel.run_tool("correlation", value_live=True, value_to_book=True)
     assert excel.extras.formulas[0][3] == "=RF_CORREL('[Book1]Sheet1'!$A$1:$C$12)"
