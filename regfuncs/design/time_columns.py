@@ -146,8 +146,12 @@ def find_clock(table: Frame, measured: Collection[int], dates: Collection[int]) 
             and len(other.distinct) < len(finest.distinct)
         )
         if other is not finest and not is_a_part and not _follows(other, finest):
-            is_a_cycle = finest.kind == "periods" and len(finest.distinct) < table.height  # As days of months are.
-            cure = "Add a column of dates" if is_a_cycle else f'Name one: add "time_column={finest.name[:40]}"'
+            is_a_cycle = (
+                finest.kind == "periods" and len(finest.distinct) < table.height
+            )  # As days of months are.
+            cure = (
+                "Add a column of dates" if is_a_cycle else f'Name one: add "time_column={finest.name[:40]}"'
+            )
             raise RegfuncsError(
                 f"Time could be {quote(finest.name, 24)} or {quote(other.name, 24)}, which order the rows "
                 f"differently. {cure}, or {BY_ROW_ORDER}."
