@@ -11,10 +11,8 @@ import numpy as np
 
 from ..design.contrasts import coefficients_of, differences_within, stands_for_intercept, variables_of
 from ..design.encoding import CodedTerm
-from ..design.expressions.tree import Call, Name, Node
 from ..design.grid import ReferenceGrid, Source
 from ..design.terms import Term, Variable
-from ..design.variables import LAGS, SEASONS
 from ..stats.distributions import t_two_tailed
 from ..stats.double_double import Pair, subtract
 from ..stats.linear.hypotheses import WaldTest
@@ -68,13 +66,6 @@ class Association:
             {variable.column for variable in variables_of(term)} - own and kept[list(term.columns)].any()
             for term in self.model.design.coding.terms
         )
-
-    @property
-    def is_entangled(self) -> bool:
-        """Whether it shares a cell with another predictor, as x does with I(x*z), and so cannot change alone."""
-        own = {j for source in self.sources for j in _same_row(source.variable.source)}
-        others = (source for source in self.grid.sources.values() if source not in self.sources)
-        return any(own.intersection(_same_row(source.variable.source)) for source in others)
 
     @cached_property
     def coefficient(self) -> int | None:
@@ -154,13 +145,6 @@ class Association:
         points = np.linspace(source.values.min(), source.values.max(), CURVE_POINTS)
         rows = self.grid.rows({source.variable.column: points})
         return points, self.model.estimate(subtract(rows, Pair(rows.high[:1], rows.low[:1]))).value
-
-
-def _same_row(node: Node) -> list[int]:
-    """The columns on which arithmetic is done, apart from their lags and seasons."""
-    if isinstance(node, Call) and node.function not in (*LAGS, *SEASONS):
-        return [j for argument in node.arguments for j in _same_row(argument)]
-    return [node.index] if isinstance(node, Name) else []
 
 
 def associations(model: Model) -> list[Association]:

@@ -16,7 +16,7 @@ MOST_SETTINGS = 4  # Of more, only the two extremes are given.
 
 def meaning(association: Association, alpha: float) -> str | None:
     """A clause that starts with a word of ours, in lower case, or None if there is nothing simple and safe to say."""
-    said = None if association.is_entangled or association.is_tied else _clause(association, alpha)
+    said = None if association.is_tied else _clause(association, alpha)
     return said and said + ", other things equal" * association.is_adjusted
 
 

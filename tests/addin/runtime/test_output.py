@@ -121,7 +121,8 @@ def test_a_condition_filters_a_dialogs_rows_and_goes_into_its_live_formula_by_na
     entries = {"range_y": "Price ~ Color", "range_x": "A1:D12", "range_include": "Weight = 70"}
     excel.run_tool("regress", **entries)
     assert excel.cells("A8:B8", excel.book.sheets_[1]) == [["Observations", 6]]
-    excel.run_tool("terms", value_live=True, **entries)
+    excel.run_tool("terms", value_live=True, **entries | {"range_x": "Sheet1!A1:D12"})
+    assert excel.messages == []
     assert excel.extras.formulas[0][3].endswith(',"include=Weight = 70")')
 
 
