@@ -60,7 +60,11 @@ def effect_charts(model: Model, confidence: float) -> list[Chart]:
     told = (one for one in found if not one.containing or (one in clear and clear.isdisjoint(one.containing)))
     interactions = [one for one in told if len(one.sources) > 1 and not one.is_tied][:MOST_EFFECT_CHARTS]
     alone = [one for one in found if len(one.sources) == 1 and not (one.containing or one.is_tied)]
-    curved = [one for one in alone if len(one.terms) > 1 or len(one.terms[0].factors) > 1 or one.sources[0].variable.powers]
+    curved = [
+        one
+        for one in alone
+        if len(one.terms) > 1 or len(one.terms[0].factors) > 1 or one.sources[0].variable.powers
+    ]
     plain = [one for one in alone if one not in curved]
 
     def means(shown: Sequence[Association], is_clear: bool) -> list[Chart | None]:
