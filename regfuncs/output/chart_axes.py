@@ -49,7 +49,7 @@ def columns_in_order(term: CodedTerm, design: Design) -> list[int]:
 
     def ranks(factor: Factor) -> list[int]:
         if factor.levels is None:
-            return [0]
+            return list(range(len(factor.names)))
         order = Source(design, factor.variable, factor.levels).usual_values
         return [order.index(level) for level in factor.levels[factor.has_baseline :]]
 

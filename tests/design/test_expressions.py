@@ -10,6 +10,7 @@ import pytest
 
 from regfuncs import RegfuncsError, call, fit
 from regfuncs.cli import main
+from regfuncs.output.prose import results_paragraph
 from tests.designs import cells, close
 from tests.r import run_r
 
@@ -188,3 +189,12 @@ def test_the_whole_report_is_written(text, tmp_path, capsys):
     report = str(tmp_path / "report.xlsx")
     assert main(["regress", str(tmp_path / "data.csv"), "--model", text, "--json", "-o", report]) == 0
     assert list(json.loads(capsys.readouterr().out)["coefficients"].values()) == close(fit(text, DATA).coef)
+
+
+def test_a_polynomial_is_told_as_its_powers_are():
+    data = DATA.assign(y=(DATA.a - 2) ** 2 + DATA.y / 10)
+    for text in ("y ~ poly(a, 2) + b", "y ~ a + a^2 + b"):
+        said = " ".join(results_paragraph(fit(text, data).model, 0.95).split())
+        assert (
+            "The highest power, a^2, was significant" in said and "falls until about 2 and then rises" in said
+        )
