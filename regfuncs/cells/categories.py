@@ -21,12 +21,13 @@ _INITIALS = ({"m", "f"}, {"y", "n"}, {"t", "f"})
 def coded(column: Column, texts: Sequence[str], codes: np.ndarray) -> Column:
     """The column as categories. `codes` are positions in `texts`, or NaN. Texts that are equal become one."""
     filled = ~np.isnan(codes)
-    used, first, inverse = np.unique(codes[filled].astype(np.intp), return_index=True, return_inverse=True)
-    levels = {
-        text: k for k, text in enumerate(dict.fromkeys(texts[k] for k in used[first.argsort()].tolist()))
-    }
+    places = codes[filled].astype(np.intp)
+    first_rows = np.full(len(texts), len(places))
+    np.minimum.at(first_rows, places, np.arange(len(places)))
+    in_order = places[np.sort(first_rows[first_rows < len(places)])]
+    levels = {text: k for k, text in enumerate(dict.fromkeys(texts[k] for k in in_order.tolist()))}
     values = codes.copy()
-    values[filled] = np.array([levels[texts[k]] for k in used.tolist()], float)[inverse]
+    values[filled] = np.array([levels.get(text, np.nan) for text in texts], float)[places]
     return replace(column, values=values, levels=tuple(levels))
 
 

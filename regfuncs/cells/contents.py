@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -96,8 +97,8 @@ class Contents:
         if not words:
             return False
         counts: Counter[str] = Counter()
-        for key, count in zip(self.keys, np.bincount(self.text_codes).tolist(), strict=True):
-            counts[key] += count
+        for key, times in zip(self.keys, np.bincount(self.text_codes).tolist(), strict=True):
+            counts[key] += times
         numeric, numbers = self.keys_of(Kind.NUMBER, Kind.LOGICAL), self.numbers[np.isfinite(self.numbers)]
         values = {*numbers.tolist(), *(min(self.readings[key].values()) for key in numeric)}
         measured = len(numbers) + sum(counts[key] for key in (*numeric, *figures))
@@ -133,7 +134,7 @@ def sort_cells(cells: Sequence[Any], conventions: Conventions) -> Contents:
             [i for i in np.flatnonzero(np.isnan(numbers)).tolist() if isinstance(cells[i], as_text)], np.intp
         )
         texts = [cell if isinstance(cell := cells[i], str) else spelled(cell) for i in rows.tolist()]
-    positions = {text: k for k, text in enumerate(dict.fromkeys(texts))}
+    positions: dict[str, int] = defaultdict(count().__next__)  # Numbers each text as it first appears.
     codes = np.fromiter(map(positions.__getitem__, texts), np.intp, len(texts))
     keys = list(map(name_key, positions))
     found = {key: {} if key in conventions.missing.keys else readings(key) for key in keys}

@@ -176,7 +176,7 @@ def _from_pandas(data: Any) -> Range:
             numbers[:, j] = serials(series.to_numpy(f"{series.dtype.kind}8[us]"))
             dated += [j] if series.dtype.kind == "M" else []
         else:
-            others[j] = series.astype(object).where(series.notna(), "").tolist()
+            others[j] = series.astype(object).to_numpy(na_value="").tolist()
     return Array(numbers, header, others, categorical, dated, table.index)
 
 

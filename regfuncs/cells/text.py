@@ -97,6 +97,8 @@ def typed_number(text: str) -> float | None:
 
 def plain_numbers(texts: Sequence[str], conventions: Conventions) -> tuple[np.ndarray, set[str]] | None:
     """A whole column at once, and its evidence, if every text is blank or like `-1.5e3` and has one reading."""
+    if not _PLAIN_LINES.fullmatch("\n" + texts[0]):  # Spares joining a long column of words.
+        return None
     lines = "\n" + "\n".join(texts)
     if "," in conventions.given or not _PLAIN_LINES.fullmatch(lines) or _LEADING_ZERO.search(lines):
         return None

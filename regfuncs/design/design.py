@@ -217,11 +217,13 @@ def build_designs(
     missing: MissingCodes,
     within: np.ndarray | None = None,
     time_column: str | None = None,
+    earlier: Sequence[Design] = (),
 ) -> list[Design]:
     """Transform whole columns, choose the rows that all the models can use, and code each model's terms.
 
     `matrices` holds runs of the table's columns as one array, which a model of just those need not copy.
-    `within` marks the only rows to consider, such as a group's.
+    `within` marks the only rows to consider, such as a group's. `earlier` designs, of another response, lend their
+    predictors to a model of the very same terms and rows.
     """
     response, weights = specs[0].response, companions.get("weights")
     cluster = companions.get("cluster")
@@ -254,14 +256,19 @@ def build_designs(
         notes += (timeline.note, *(timeline.lag_notes if lacks_a_lag is not None else ()))
     notes += tuple(row_notes)
 
-    def design(spec: ModelSpec) -> Design:
+    def coded(spec: ModelSpec) -> tuple[Coding, np.ndarray, np.ndarray | None]:
+        for other in () if timeline else earlier:  # Which column is time can depend on the response.
+            is_alike = other.spec.terms is spec.terms and other.spec.intercept == spec.intercept
+            if is_alike and np.array_equal(other.used, used):
+                return other.coding, other.data.x, other.data.x_low
         coding = plan_coding(spec, rows)
         matrix = matrices.get(tuple(term[0].column for term in spec.terms))
-        x, x_low = (
-            (rows.take(matrix[: table.height]), None)
-            if matrix is not None and coding.is_plain
-            else coding.encode(rows)
-        )
+        if matrix is not None and coding.is_plain:
+            return coding, rows.take(matrix[: table.height]), None
+        return coding, *coding.encode(rows)
+
+    def design(spec: ModelSpec) -> Design:
+        coding, x, x_low = coded(spec)
         data = Data(
             y, x, spec.intercept, rows.take(weights.values) if weights else None, x_low, coding.powers
         )

@@ -89,7 +89,7 @@ class Coding:
 
     def encode(self, rows: Rows) -> tuple[np.ndarray, np.ndarray | None]:
         """x, and what rounding took from its powers and products, if anything."""
-        shape = (int(rows.used.sum()), self.terms[-1].columns.stop if self.terms else 0)
+        shape = (rows.count, self.terms[-1].columns.stop if self.terms else 0)
         limits.require_within(
             math.prod(shape), limits.MODEL_CELLS, "cells in the model", "Use fewer rows or terms."
         )
@@ -105,7 +105,7 @@ class Coding:
             if len(numbers) > 1:
                 rows.require_finite(high, term.name)
             parts = [(x, high)]
-            if low.any():
+            if np.count_nonzero(low):
                 x_low = np.zeros(shape, order="F") if x_low is None else x_low
                 parts.append((x_low, low))
             where, columns = _positions(term, degrees, rows)

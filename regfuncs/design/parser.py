@@ -64,6 +64,11 @@ def require_tilde(text: str) -> None:
         raise RegfuncsError(f'{quote(text)} is not a model. Write one such as "Price ~ Color + Quality".')
 
 
+def require_one_side(response: Variable, terms: Iterable[Term]) -> None:
+    if any(response in term for term in terms):
+        raise RegfuncsError(f"{quote(response.name)} is on both sides of the ~. Remove it from the right.")
+
+
 def suits(text: str, names: Sequence[str]) -> bool:
     """Whether the text is a model of a table with these labels."""
     try:
@@ -95,10 +100,7 @@ class _Parser(VariableParser):
             raise RegfuncsError("The response must be numbers. Remove C() from the left of the ~.")
         if response.powers:
             raise RegfuncsError("The response must be one column. Remove poly() from the left of the ~.")
-        if any(response in term for term in terms):
-            raise RegfuncsError(
-                f"{quote(response.name)} is on both sides of the ~. Remove it from the right."
-            )
+        require_one_side(response, terms)
         notes = [] if self.others is None else self.find_others(self.response, self.mentioned)[1]
         return ModelSpec(
             response,

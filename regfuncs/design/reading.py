@@ -65,9 +65,11 @@ class Source:
         offered = {name: positions for name, positions in self.offered.items() if name != "y"}
         return _selected_models(self.table, response, offered, self.const)
 
-    def build(self, specs: Sequence[ModelSpec], within: np.ndarray | None = None) -> list[Design]:
+    def build(
+        self, specs: Sequence[ModelSpec], within: np.ndarray | None = None, earlier: Sequence[Design] = ()
+    ) -> list[Design]:
         return build_designs(
-            specs, self.table, self.companions, self.matrices, self.missing, within, self.time_column
+            specs, self.table, self.companions, self.matrices, self.missing, within, self.time_column, earlier
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -27,8 +28,16 @@ class Rows:
         """One of the table's, or one derived from them."""
         return self.derived.get(position) or self.frame.columns[position]
 
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.used))
+
+    @cached_property
+    def _positions(self) -> np.ndarray:
+        return self.used.nonzero()[0]
+
     def take(self, values: np.ndarray) -> np.ndarray:
-        return values if not values.ndim or self.used.all() else values[self.used]
+        return values if not values.ndim or self.count == len(self.used) else values[self._positions]
 
     def numbers(self, variable: Variable) -> Pair:
         found = self.variables[variable]
@@ -48,7 +57,7 @@ class Rows:
 
     def number(self, position: int) -> int:
         """The user's number for a row in use."""
-        return self.frame.row_number(int(np.flatnonzero(self.used)[position]))
+        return self.frame.row_number(int(self._positions[position]))
 
 
 def choose_rows(
@@ -103,7 +112,7 @@ def choose_rows(
         cluster.check(wanted)
         require_ids_throughout(cluster, wanted)
         leave_out(np.isnan(cluster.values), "for having no cluster")
-    if not wanted.any():
+    if not np.count_nonzero(wanted):
         raise RegfuncsError(" ".join(["No rows are left to fit.", *notes, "Check the columns chosen."]))
     return wanted, notes
 

@@ -15,9 +15,9 @@ from ..cells.samples import names_groups, read_groups
 from ..errors import RegfuncsError, counted, quote
 from .design import Design
 from .expressions.tree import names_in, quoted
-from .parser import parse_terms, require_tilde, suits
+from .parser import parse_terms, require_one_side, require_tilde, suits
 from .reading import Source
-from .terms import ModelSpec, Variable
+from .terms import NO_TERMS, ModelSpec, Variable
 
 _DOT = re.compile(r"(?<![\w.])\.(?![\w.])")
 _EACH = "\0"  # A label that no column has, to stand for the dot.
@@ -53,9 +53,11 @@ def plan_columns(source: Source, by: str | None) -> tuple[list[Planned], list[st
     for group, code in groups.items():
         within = None if code is None else grouping.values == code
         designs: dict[int, Design | RegfuncsError] = {}
+        built: list[Design] = []
         for shared in places.values():
             try:
-                designs.update(zip(shared, source.build([specs[k] for k in shared], within), strict=True))
+                built = source.build([specs[k] for k in shared], within, earlier=built)
+                designs.update(zip(shared, built, strict=True))
             except RegfuncsError as error:
                 designs |= dict.fromkeys(shared, error)
         for k, spec in enumerate(specs):
@@ -80,7 +82,7 @@ def _groups(grouping: Column, is_dated: bool, source: Source) -> tuple[dict[str,
     names, named = grouping.levels or (), ~np.isnan(grouping.values)
     if is_dated and grouping.is_ordered:
         names = tuple(str(moment_of(float(name))).removesuffix(" 00:00:00") for name in names)
-    codes = np.unique(grouping.values[wanted & named]).astype(int).tolist()
+    codes = np.flatnonzero(np.bincount(grouping.values[wanted & named].astype(np.intp))).tolist()
     if not codes:
         raise RegfuncsError(f"No row has a group in {quote(grouping.name)}. Check by, and any row filter.")
     notes = [f"Each group of {quote(grouping.name)} is fitted on its own rows.", *grouping.notes]
@@ -98,7 +100,7 @@ def _selected(source: Source) -> list[ModelSpec]:
     if len(specs) == 1:
         return specs
     return [
-        replace(spec, response=replace(spec.response, name=columns[j].name or f"Y {j + 1}"))
+        replace(specs[0], response=replace(spec.response, name=columns[j].name or f"Y {j + 1}"))
         for j, spec in zip(responses, specs, strict=True)
     ]
 
@@ -114,13 +116,24 @@ def _typed(source: Source, notes: list[str]) -> list[ModelSpec]:
             texts = [f"{each}~{right}" for each in _each_other_column(left, right, source, notes)]
         else:
             texts = [f"{each}~{right}" for each in _listed_responses(left, names)]
-        offered = source.all_offered
-        if texts[1:] and _DOT.search(right):  # That stands for none of the responses.
-            alone = [f"{each.partition('~')[0]}~ 1" for each in texts]
-            taken = {j for spec in source.typed_models(alone, ()) for j in names_in(spec.response.source)}
-            offered = tuple(j for j in offered if j not in taken)
-        specs += source.typed_models(texts, offered)
+        specs += (
+            _sharing_terms(texts, source) if texts[1:] else source.typed_models(texts, source.all_offered)
+        )
     return specs
+
+
+def _sharing_terms(texts: Sequence[str], source: Source) -> list[ModelSpec]:
+    """Models that differ only before the ~, so that what follows it is parsed once."""
+    alone = [f"{text.partition('~')[0]}~{NO_TERMS[True]}" for text in texts]
+    responses = [spec.response for spec in source.typed_models(alone, ())]
+    offered = source.all_offered
+    if _DOT.search(texts[0].partition("~")[2]):  # That stands for none of the responses.
+        taken = {j for response in responses for j in names_in(response.source)}
+        offered = tuple(j for j in offered if j not in taken)
+    [first] = source.typed_models(texts[:1], offered)
+    for response in responses:
+        require_one_side(response, first.terms)
+    return [replace(first, response=response) for response in responses]
 
 
 def _listed_responses(left: str, names: Sequence[str]) -> Iterator[str]:
@@ -152,5 +165,7 @@ def _each_other_column(left: str, right: str, source: Source, notes: list[str]) 
 
 def _is_calendar(column: Column) -> bool:
     """Excel passes dates as plain numbers, which show themselves by their label and by running one way."""
+    if not is_time(column):
+        return False
     steps = np.diff(column.values[~np.isnan(column.values)])
-    return column.is_dated or (is_time(column) and bool((steps > 0).all() or (steps < 0).all()))
+    return column.is_dated or bool((steps > 0).all() or (steps < 0).all())

@@ -122,9 +122,11 @@ class Model(ABC):
 
     @property
     def collinearity_notes(self) -> list[str]:
+        if self.parameters == len(self.coef):
+            return []
         dropped = self.dropped_names
         cause = f"{'it' if len(dropped) == 1 else 'each'} is constant or a combination of the other columns"
-        notes = [f"Dropped as collinear: {listed(dropped, 40)}; {cause}."] if dropped else []
+        notes = [f"Dropped as collinear: {listed(dropped, 40)}; {cause}."]
         if not (empty := self.empty_combinations):
             return notes
         others = f", or {counted(len(empty) - 2, 'other combination')}" * (len(empty) > 2)

@@ -78,7 +78,7 @@ class ModelTable:
         if baselines := [f"{quote(level)} for {name}" for name, level in self.baselines.items()]:
             notes.append(f"Categories are compared with a baseline: {', '.join(baselines)}.")
         notes += self._where((column, _own_notes(model)) for column, model in self.fitted)
-        if any(model.dropped.any() for model in models):
+        if any(model.parameters < len(model.coef) for model in models):
             notes.append("A dropped term shows #N/A, and the terms that it duplicates take up its effect.")
         return [*notes, *self._notes, *self._row_notes(len(responses)), *self._change_notes()]
 

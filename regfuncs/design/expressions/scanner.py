@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice
 from typing import NoReturn
 
@@ -14,8 +15,15 @@ from ...errors import RegfuncsError, quote
 BOUNDARY = re.compile(r"[-+*:^~(),/]|\Z")
 NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _QUOTED = re.compile(r"`([^`]+)`|\[([^\]]+)\]|\"([^\"]+)\"|'([^']+)'|“([^”]+)”")
-_SPACE = re.compile(r"\s*")
 _MARKS_IN_A_NAME = 24
+
+
+@lru_cache(maxsize=4)  # Many texts are read against the labels of one table.
+def _positions_by_key(names: tuple[str, ...], key: Callable[[str], str]) -> Mapping[str, Sequence[int]]:
+    positions: dict[str, list[int]] = {}
+    for column, name in enumerate(names):
+        positions.setdefault(key(name), []).append(column)
+    return positions
 
 
 class Scanner:
@@ -26,9 +34,7 @@ class Scanner:
 
     def __init__(self, text: str, names: Sequence[str]) -> None:
         self.text, self.names = text, list(names)
-        self.by_key: dict[str, list[int]] = {}
-        for column, name in enumerate(names):
-            self.by_key.setdefault(self.key(name), []).append(column)
+        self.by_key = _positions_by_key(tuple(names), self.key)
         self.at = self.depth = 0
         self.notes: list[str] = []
 
@@ -84,8 +90,9 @@ class Scanner:
 
     def peek(self) -> str:
         """The next character that is not a space, or "" at the end."""
-        self.at = next(_SPACE.finditer(self.text, self.at)).end()
-        return self.text[self.at : self.at + 1]
+        while (found := self.text[self.at : self.at + 1]).isspace():
+            self.at += 1
+        return found
 
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         self.peek()

@@ -77,10 +77,13 @@ class TwoSampleOptions(_Grouping):
         ranges = {"x1": x1} | ({} if x2 is None else {"x2": x2})
         areas: AreaRule = "groups" if x2 is None else "rows"
         frames = read_ranges(ranges, labels=self.labels, missing=self.missing, aligned=aligned, areas=areas)
-        both, first = without_totals(side_by_side(list(frames.values())), ragged=not aligned), frames["x1"]
+        as_read = side_by_side(list(frames.values()))
+        both = without_totals(as_read, ragged=not aligned)
         if x2 is None or self.has_groups:
             return [both]
-        split = len(first.columns)
+        if both is as_read:
+            return list(frames.values())
+        split = len(frames["x1"].columns)
         parts = both.select(range(split)), replace(both.select(range(split, len(both.columns))), notes=())
         return [
             part.head(min(part.height, one.height)) for part, one in zip(parts, frames.values(), strict=True)

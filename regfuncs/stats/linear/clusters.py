@@ -26,8 +26,10 @@ class Clusters:
     def scores(self, fit: Fit) -> np.ndarray:
         """Each cluster's sum of scores in the fit's basis, in units of sigma, with the small-sample factor."""
         sums = np.zeros((fit.rank, self.count))
-        for span, block in _score_blocks(fit):
-            for total, scores in zip(sums, block, strict=True):
+        weights = fit.data.weights
+        for span, block in _blocks(fit):
+            block[:-1] *= block[-1] if weights is None else block[-1] * weights[span]
+            for total, scores in zip(sums, block[:-1], strict=True):
                 np.add.at(total, self.codes[span], scores)
         factor = self.count / (self.count - 1) * (fit.observations - 1) / fit.df_residual
         return sums.T * math.sqrt(factor)
@@ -46,22 +48,26 @@ class Clusters:
         return np.vstack(found)
 
 
-def _score_blocks(fit: Fit) -> Iterator[tuple[slice, np.ndarray]]:
-    """Each row's score, as a column. On long data, centring usually makes plain floats accurate enough."""
+def _blocks(fit: Fit) -> Iterator[tuple[slice, np.ndarray]]:
+    """As `Fit.in_basis_with_residuals`. On long data, centring usually makes plain floats accurate enough."""
     data, slopes = fit.data, fit.data.predictors
+    if data.rows < 2000:
+        return fit.in_basis_with_residuals(data)
     multiples = np.vstack([fit.coefficient_basis[slopes].T, fit.coef[slopes]])
     sizes = np.abs(multiples) @ fit.spreads[slopes]
-    if data.rows < 2000 or not (sizes / [*[1.0] * fit.rank, fit.residual_norm] < MOST_CANCELLED).all():
-        yield slice(None), fit.orthonormal.T * (fit.weighted_residuals / fit.sigma)
-        return
+    if not (sizes / [*[1.0] * fit.rank, fit.residual_norm] < MOST_CANCELLED).all():
+        return fit.in_basis_with_residuals(data)
     means = fit.coordinates[0] / fit.coordinates[0, 0] if data.intercept else np.zeros(data.parameters + 1)
     centre = Data(means[-1:], means[None, slopes], data.intercept)
-    in_basis, residual = fit.in_basis(centre).T, fit.residuals_of(centre)
-    for span in data.spans():
-        centred = data.x[span] - centre.x
-        block = multiples @ (centred if data.x_low is None else centred + data.x_low[span]).T
-        residuals = (data.y[span] - centre.y - block[-1] + residual) / fit.sigma
-        yield (
-            span,
-            (block[:-1] + in_basis) * (residuals if data.weights is None else residuals * data.weights[span]),
-        )
+    [(_, at_centre)] = fit.in_basis_with_residuals(centre)
+
+    def block(span: slice) -> np.ndarray:
+        centred = np.subtract(data.x[span].T, centre.x.T, order="C")  # numpy is slow along short rows.
+        if data.x_low is not None:
+            centred += data.x_low[span].T
+        found = multiples @ centred
+        found[-1] = (data.y[span] - centre.y - found[-1]) / fit.sigma
+        found += at_centre
+        return found
+
+    return ((span, block(span)) for span in data.spans())

@@ -87,10 +87,6 @@ class Fit:
         """Fitted values for the rows of `new`, whose y is not used."""
         return self._predicted(new).high
 
-    def residuals_of(self, rows: Data) -> np.ndarray:
-        high, low = self._predicted(rows)
-        return (rows.y - high) - low
-
     def in_basis(self, rows: Data) -> np.ndarray:
         """X B, for the unweighted rows of `rows`."""
         product = np.empty((self.rank, rows.rows))
@@ -104,6 +100,15 @@ class Fit:
         for span, block in self._products(self._transposed_basis, rows, 2 * self._cancelled_bits - 12):
             product[0, :, span], product[1, :, span] = block
         return Pair(product[0].T, product[1].T)
+
+    def in_basis_with_residuals(self, rows: Data) -> Iterator[tuple[slice, np.ndarray]]:
+        """Blocks of (X B)ᵀ, unweighted, above a last row of residuals in units of sigma."""
+        vectors, residual = self.basis.vectors, self.basis.residual
+        left = Pair(*(np.concatenate([a.T, b[None]]) for a, b in zip(vectors, residual, strict=True)))
+        lost_bits = math.log2(np.abs(residual.high).sum() / self.basis.residual_norm) + 8
+        for span, (block, _) in self._products(left, rows, max(lost_bits, self._cancelled_bits - 4)):
+            block[-1] *= self.unit / self.sigma
+            yield span, block
 
     @property
     def _transposed_basis(self) -> Pair:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -43,14 +43,13 @@ class Data:
     def take(self, rows: np.ndarray | slice) -> "Data":
         weights = None if self.weights is None else self.weights[rows]
         x_low = None if self.x_low is None else self.x_low[rows]
-        return replace(self, y=self.y[rows], x=self.x[rows], weights=weights, x_low=x_low)
+        return Data(self.y[rows], self.x[rows], self.intercept, weights, x_low, self.powers)
 
     def sample(self, size: int) -> "Data":
         """About `size` rows from all over the data, in a way that no seasonal pattern lines up with."""
         if size >= self.rows:
             return self
-        golden_ratio = (math.sqrt(5) - 1) / 2
-        return self.take(np.sort((np.arange(size) * golden_ratio % 1 * self.rows).astype(np.intp)))
+        return self.take((_scattered(size) * self.rows).astype(np.intp))
 
     def spans(self, copies: int = 1) -> Iterator[slice]:
         """Blocks of rows, sized so that `copies` of one stay in the processor's cache."""
@@ -81,7 +80,7 @@ class Data:
     def column_scale(self) -> np.ndarray:
         """For each column of the weighted [1, X, y], a power of two just above its norm."""
         squares = self._squares()
-        if 1e-250 < squares.min() <= squares.max() < 1e250:
+        if all(1e-250 < square < 1e250 for square in squares.tolist()):
             return power_of_two_above(np.sqrt(squares))
         unit = np.ones(self.parameters + 1)
         unit[self.predictors] = power_of_two_above(np.maximum(self.x.max(axis=0), -self.x.min(axis=0)))
@@ -140,6 +139,13 @@ class Data:
         rounding[[self.intercept + column for column in self.powers]] = POWER_ROUNDING
         rounding[: self.intercept] = POWER_ROUNDING
         return rounding
+
+
+@lru_cache(maxsize=8)
+def _scattered(size: int) -> np.ndarray:
+    """Fractions from 0 to 1, in order."""
+    golden_ratio = (math.sqrt(5) - 1) / 2
+    return np.sort(np.arange(size) * golden_ratio % 1)
 
 
 def _cut_to_15_digits(values: list[float]) -> bool:
