@@ -71,7 +71,7 @@ def is_time(column: Column) -> bool:
 def code_column(columns: Sequence[Column]) -> Column | None:
     """The column of numbers, if any, that seems to hold the codes of groups beside columns of scores."""
     ends = (*columns[:3], *columns[3:][-1:])
-    if not (repeating := [one for one in ends if len(np.unique(one.values[:200])) <= _MOST_GROUPS]):
+    if not (repeating := [one for one in ends if _has_few_values(one)]):
         return None
     has_samples = any(
         _SAMPLE.match(label_words(one.name)) for one in columns
@@ -82,6 +82,11 @@ def code_column(columns: Sequence[Column]) -> Column | None:
         if others and all(_are_codes(column, one, is_named=len(others) == len(scores)) for one in others):
             return column
     return None
+
+
+def _has_few_values(column: Column) -> bool:
+    ordered = np.sort(column.values[:200])
+    return bool(np.count_nonzero(ordered[1:] > ordered[:-1]) < _MOST_GROUPS)
 
 
 def _are_codes(column: Column, scores: Column, *, is_named: bool) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -61,7 +61,7 @@ class Design:
         """A name for each parameter."""
         return [INTERCEPT] * self.data.intercept + self.coding.names
 
-    @property
+    @cached_property
     def timeline(self) -> Timeline:
         return self.find_timeline()
 
@@ -228,7 +228,7 @@ def build_designs(
     response, weights = specs[0].response, companions.get("weights")
     cluster = companions.get("cluster")
     needed = list(dict.fromkeys([response, *(variable for spec in specs for variable in spec.variables)]))
-    timeline_of = cache(partial(model_timeline, table, needed, time_column))
+    timeline_of = partial(model_timeline, table, needed, time_column)
     timeline = timeline_of() if needs_time(*needed) else None
     centres: Centres = {}
     derivation = Derivation(dict(enumerate(table.columns)), table.height, timeline, centres)
@@ -281,7 +281,7 @@ def build_designs(
             centres,
             missing,
             own_notes,
-            timeline_of,
+            (lambda: timeline) if timeline else timeline_of,
             weights_label(weights, table),
             cluster,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -99,7 +99,7 @@ def choose_rows(
             {variable: np.isnan(found.values) for variable, found in variables.items()},
         )
         leave_out(
-            np.any([*gaps.values(), *([np.isnan(weights.values)] if weights else [])], axis=0),
+            reduce(np.logical_or, [*gaps.values(), *([np.isnan(weights.values)] if weights else [])]),
             "because of missing values",
         )
         if 4 * np.count_nonzero(before & ~wanted) > np.count_nonzero(before):  # Enough to want the culprit.

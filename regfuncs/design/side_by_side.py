@@ -124,12 +124,13 @@ def _typed(source: Source, notes: list[str]) -> list[ModelSpec]:
 
 def _sharing_terms(texts: Sequence[str], source: Source) -> list[ModelSpec]:
     """Models that differ only before the ~, so that what follows it is parsed once."""
-    alone = [f"{text.partition('~')[0]}~{NO_TERMS[True]}" for text in texts]
-    responses = [spec.response for spec in source.typed_models(alone, ())]
-    offered = source.all_offered
+    alone = source.typed_models([f"{text.partition('~')[0]}~{NO_TERMS[True]}" for text in texts], ())
+    responses, offered = [spec.response for spec in alone], source.all_offered
     if _DOT.search(texts[0].partition("~")[2]):  # That stands for none of the responses.
         taken = {j for response in responses for j in names_in(response.source)}
         offered = tuple(j for j in offered if j not in taken)
+    if any(spec.notes for spec in alone):  # A note on one response is not true of the others.
+        return source.typed_models(texts, offered)
     [first] = source.typed_models(texts[:1], offered)
     for response in responses:
         require_one_side(response, first.terms)

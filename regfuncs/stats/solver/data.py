@@ -129,7 +129,8 @@ class Data:
         """A generous estimate, in EPSILONs, of the relative error of a cross-product summed in floats."""
         if self.rows < 1000:
             return 32
-        rounds = np.any(np.frexp(self._glimpse)[0] * 2**20 % 1, axis=1) | (self.weights is not None)
+        leading = np.frexp(self._glimpse)[0] * 2**20
+        rounds = (leading != np.rint(leading)).any(axis=1) | (self.weights is not None)
         return min(2 + 60 * self.repetition[rounds].max(initial=0), 32)
 
     @cached_property
