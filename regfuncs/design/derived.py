@@ -96,10 +96,10 @@ class Derivation:
                 assert self.timeline
                 return Column("", self.timeline.trend)
             case Call("lag", (inside, Constant(count))):
-                return _moved(self.column(inside, name), self.earlier(int(count)))
+                return moved(self.column(inside, name), self.earlier(int(count)))
             case Call("diff", (inside, Constant(count))):
                 now = self.column(inside, name)
-                both = [now, _moved(now, self.earlier(int(count)))]
+                both = [now, moved(now, self.earlier(int(count)))]
                 return self._arithmetic(call("-", Name(0), Name(1)), lambda part: both[part == Name(1)], name)
             case Call(function, (inside,)) if function in SEASONS:
                 return _season(function, self.column(inside, name))
@@ -139,7 +139,13 @@ class Derivation:
                         for one in arguments
                         if one is not arguments[places[0]]
                     ]
-                    return self.undo(arguments[places[0]], inverse(values, *others), rows, name)
+                    sought, found = arguments[places[0]], inverse(values, *others)
+                    is_odd_power = function == "^" and bool(((others[0] > 0) & (others[0] % 2 == 1)).all())
+                    if is_odd_power or (function, places[0]) not in (("^", 0), ("/", 1)):
+                        return self.undo(sought, found, rows, name)
+                    # The other powers fold or break at 0, so they are undone only on its positive side.
+                    if not (self.column(sought, name).values < 0).any():
+                        return self.undo(sought, np.where(found < 0, np.inf, found), rows, name)
         raise RegfuncsError(
             f"{quote(name)} cannot be turned back into the column's own units. Use log, sqrt, a power or diff."
         )
@@ -150,7 +156,7 @@ _INVERSES: dict[tuple[str, int], Callable[..., np.ndarray]] = {
     ("log", 0): np.exp,
     ("log10", 0): lambda result: 10**result,
     ("sqrt", 0): lambda result: np.maximum(result, 0) ** 2,
-    ("exp", 0): np.log,
+    ("exp", 0): lambda result: np.log(np.maximum(result, 0)),
     (NEGATE, 0): np.negative,
     ("+", 0): np.subtract,
     ("+", 1): np.subtract,
@@ -161,21 +167,21 @@ _INVERSES: dict[tuple[str, int], Callable[..., np.ndarray]] = {
     ("/", 0): np.multiply,
     ("/", 1): lambda result, other: other / result,
     ("^", 0): lambda result, power: np.where(
-        power % 2 == 1, np.sign(result) * abs(result) ** (1 / power), result ** (1 / power)
+        power % 2 == 1, np.sign(result) * abs(result) ** (1 / power), np.maximum(result, 0) ** (1 / power)
     ),
 }
 
 
-def _moved(column: Column, sources: np.ndarray) -> Column:
+def moved(column: Column, sources: np.ndarray) -> Column:
     """Each row takes the value of the row in `sources`, and its fault. -1 gives a gap."""
 
-    def moved(fault: Faults) -> Faults:
+    def moved_fault(fault: Faults) -> Faults:
         return Faults(
             np.flatnonzero(np.isin(sources, fault.rows)), lambda row: fault.explain(int(sources[row]))
         )
 
     values = np.append(column.values, np.nan)[sources]
-    return replace(column, values=values, faults=tuple(map(moved, column.faults)), cells=())
+    return replace(column, values=values, faults=tuple(map(moved_fault, column.faults)), cells=())
 
 
 def _season(function: str, dates: Column) -> Column:

@@ -31,6 +31,9 @@ class NewRows:
     used: np.ndarray
     notes: tuple[str, ...]
     weights: np.ndarray | None = None  # Of the complete rows, if any were given; NaN for a row that has none.
+    inputs: Sequence[
+        Column
+    ] = ()  # As they were given. One with no label has that of the column it stands for.
 
 
 @dataclass(frozen=True)
@@ -156,10 +159,12 @@ class Design:
         notes = frame.notes
         if gaps := frame.height - data.rows:
             notes += (f"No prediction was made for {counted(gaps, 'row')} of new_x with a missing value.",)
+        labels = {id(columns.get(j)): column.name for j, column in enumerate(self.rows.frame.columns)}
+        inputs = [replace(column, name=column.name or labels.get(id(column), "")) for column in frame.columns]
         if weights is None and self.data.weights is None:
-            return NewRows(data, used, notes)
+            return NewRows(data, used, notes, inputs=inputs)
         values, note = new_row_weights(weights, self.weights_label, frame, used)
-        return NewRows(data, used, (*notes, note), values)
+        return NewRows(data, used, (*notes, note), values, inputs)
 
     def rows_at(self, rows: np.ndarray, y: np.ndarray | None = None) -> NewRows:
         """Code rows of the table, fitted or not. Those past its end are the periods after the last.
@@ -227,7 +232,7 @@ def build_designs(
     """
     response, weights = specs[0].response, companions.get("weights")
     cluster = companions.get("cluster")
-    needed = list(dict.fromkeys([response, *(variable for spec in specs for variable in spec.variables)]))
+    needed = list(dict.fromkeys(v for spec in specs for v in (spec.response, *spec.variables)))
     timeline_of = partial(model_timeline, table, needed, time_column)
     timeline = timeline_of() if needs_time(*needed) else None
     centres: Centres = {}
@@ -249,7 +254,7 @@ def build_designs(
         sources = {v: replace(derivation, used=used).of(v) for v in needed}
         variables = {v: transform(v, sources[v], centres, used) for v in needed}
     rows = Rows(variables, used, table, tuple(row_notes), {v.column: sources[v] for v in needed if v.derived})
-    y = rows.numbers(response).high
+    responses = {spec.response: rows.numbers(spec.response).high for spec in specs}
     columns = [*(found.column for found in variables.values()), *companions.values()]
     notes = (*table.notes, *(note for column in columns for note in column.notes))
     if timeline:
@@ -270,7 +275,12 @@ def build_designs(
     def design(spec: ModelSpec) -> Design:
         coding, x, x_low = coded(spec)
         data = Data(
-            y, x, spec.intercept, rows.take(weights.values) if weights else None, x_low, coding.powers
+            responses[spec.response],
+            x,
+            spec.intercept,
+            rows.take(weights.values) if weights else None,
+            x_low,
+            coding.powers,
         )
         own_notes = (*notes, *spec.notes, *coding.notes(baselines=False))
         return Design(

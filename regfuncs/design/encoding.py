@@ -214,8 +214,9 @@ def level_numbers(variable: Variable, levels: Sequence[str], rows: Rows) -> np.n
     matches = [known[level] if level in known else find_level(levels, level) for level in found]
     numbers = np.array([-1 if match is None else match for match in matches], np.intp)[places]
     if len(unseen := np.flatnonzero(numbers < 0)):
+        where = f"row {rows.number(unseen[0]):,} of new_x" if rows.frame.columns else "a period to forecast"
         raise RegfuncsError(
-            f"{quote(variable.name)} is {quote(found[places[unseen[0]]])} in row {rows.number(unseen[0]):,} of new_x, "
+            f"{quote(variable.name)} is {quote(found[places[unseen[0]]])} in {where}, "
             f"a category that the model has not seen. It knows {listed(levels, 3)}."
         )
     return numbers

@@ -41,18 +41,21 @@ class Source:
 
     def designs(self) -> list[Design]:
         """One for each model, all on the rows that are complete for all of them."""
-        if self.texts:
-            specs = self.typed_models(self.texts, self.all_offered)
-        else:
+        return self.build(self.specs())
+
+    def specs(self) -> list[ModelSpec]:
+        """Their responses are one column, or transforms of it."""
+        if not self.texts:
             _only_column(self.table.select(next(iter(self.matrices))), "y")
-            specs = self.selected_models(0)
+            return self.selected_models(0)
+        specs = self.typed_models(self.texts, self.all_offered)
         for spec in specs:
-            if spec.response != specs[0].response:
+            if spec.response.column != specs[0].response.column:
                 raise RegfuncsError(
                     f"The models have different responses, {quote(specs[0].response.name)} and "
                     f"{quote(spec.response.name)}, so their fits cannot be compared. Use the same one in all."
                 )
-        return self.build(specs)
+        return specs
 
     @property
     def all_offered(self) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Models side by side, on the same rows and the same response: by BIC, and by the partial F test."""
+"""Models side by side, on the same rows: by BIC, and by the partial F test."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from ..stats.selection.subsets import posterior
 from .checks import LEVEL
 from .linear import LinearModel
 from .model import Model
+from .units import OwnUnits, own_units
 
 LONGEST_NAME = 120  # Of a model, in a sentence that must fit in a cell.
 EXACT_FITS_NOTE = "Exact fits are all given the same SSE, that of rounding, so among them the smallest wins."
@@ -91,13 +92,49 @@ def rank_by_bic(models: Sequence[Model]) -> Ranking:
             notes.append(EXACT_FITS_NOTE)
         rows = models[0].observations
         bics, squares = bic(norms, rows, parameters), SumsOfSquares(norms, rows - parameters, totals, dfs)
-    return Ranking([m.design.label for m in models], parameters, bics, posterior(bics), notes, squares)
+    if units := shared_units(models):
+        bics = bics - 2 * np.array([each.log_jacobian for each in units])
+        notes.append(
+            f"Each BIC is on the scale of {quote(units[0].name)}, by the Jacobian, so all can be compared. SSE and "
+            "R Square are on the scale of each model's own response, and cannot."
+        )
+    return Ranking(model_labels(models), parameters, bics, posterior(bics), notes, squares)
+
+
+def have_one_response(models: Sequence[Model]) -> bool:
+    return len({model.design.spec.response for model in models}) == 1
+
+
+def model_labels(models: Sequence[Model]) -> list[str]:
+    if have_one_response(models):
+        return [model.design.label for model in models]
+    return [f"{model.design.response} ~ {model.design.label}" for model in models]
+
+
+def shared_units(models: Sequence[Model]) -> list[OwnUnits]:
+    """Where the responses differ, as y and log(y) do: how each goes back to their one column."""
+    if have_one_response(models):
+        return []
+    found = []
+    for model in models:
+        if not (units := own_units(model.design)):
+            raise RegfuncsError(
+                f"{quote(model.design.response)} cannot be turned back into its column, so its fit cannot be "
+                "compared with that of another response. Use the same one in all the models."
+            )
+        found.append(units)
+    return found
 
 
 def nested_test(models: Sequence[LinearModel]) -> NestedTest:
     """Of two models, in either order."""
     if len(models) != 2:
         raise RegfuncsError(f"The F test takes two models, not {len(models):,}. For more, use BICCOMPARE.")
+    if not have_one_response(models):
+        raise RegfuncsError(
+            f"The models have different responses, {' and '.join(quote(m.design.response) for m in models)}, so "
+            "there is no F test. Compare them with BICCOMPARE or CVCOMPARE."
+        )
     if tests := tests_against_largest(models):
         return tests[0]
     if models[0].parameters == models[1].parameters and is_nested(models[0].fit, models[1].fit):
@@ -109,12 +146,14 @@ def nested_test(models: Sequence[LinearModel]) -> NestedTest:
 
 
 def tests_against_largest(models: Sequence[LinearModel]) -> list[NestedTest]:
-    """One for each model that is nested in the largest."""
+    """One for each model that is nested in the largest, and has its response."""
     full = max(models, key=lambda model: model.parameters)
     return [
         NestedTest(model, full, partial_f(model.fit, full.fit))
         for model in models
-        if model.parameters < full.parameters and is_nested(model.fit, full.fit)
+        if model.parameters < full.parameters
+        and have_one_response([model, full])
+        and is_nested(model.fit, full.fit)
     ]
 
 
@@ -146,7 +185,9 @@ def comparison_notes(models: Sequence[Model]) -> list[str]:
     if models[0].design.rows_left_out:
         notes.append(f"Every model is fitted to the same {counted(models[0].observations, 'row')}.")
     notes += [
-        f"In {quote(m.design.label, LONGEST_NAME)}: {note}" for m in models for note in m.collinearity_notes
+        f"In {quote(label, LONGEST_NAME)}: {note}"
+        for model, label in zip(models, model_labels(models), strict=True)
+        for note in model.collinearity_notes
     ]
     if len({model.has_intercept for model in models if isinstance(model, LinearModel)}) > 1:
         notes.append(

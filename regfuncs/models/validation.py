@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import limits
-from ..errors import RegfuncsError, counted
-from ..stats.selection.cross_validation import cross_validate
-from .comparison import comparison_notes
+from ..errors import RegfuncsError, counted, quote
+from ..stats.selection.cross_validation import Target, cross_validate, predict_in_order
+from .accuracy import Accuracy
+from .comparison import comparison_notes, model_labels, shared_units
 from .linear import LinearModel
+from .units import OwnUnits, own_units
 
 
 class CrossValidation:
@@ -19,8 +21,12 @@ class CrossValidation:
 
     def __init__(self, models: Sequence[LinearModel], splits: int, train_share: float, seed: int) -> None:
         training_rows = _training_rows(models, splits, train_share)
-        self.models, self.labels = models, [model.design.label for model in models]
-        self.r_squared, self._lost = cross_validate([m.fit for m in models], training_rows, splits, seed)
+        self.models, self.labels = models, model_labels(models)
+        self.units = units = shared_units(models)
+        target = Target(units[0].values, [each.undo for each in units]) if units else None
+        self.r_squared, self._lost = cross_validate(
+            [m.fit for m in models], training_rows, splits, seed, target
+        )
         self.scores = self.r_squared[~np.isnan(self.r_squared).any(axis=1)].T
         if not self.scores.size:
             raise RegfuncsError(
@@ -41,18 +47,72 @@ class CrossValidation:
         return (wins / wins.sum(axis=1, keepdims=True)).mean(axis=0)
 
     @property
+    def press(self) -> tuple[list[float], list[float]]:
+        """Each model's PRESS, and its predicted R Square."""
+        if not self.units:
+            return [m.press for m in self.models], [m.predicted_r_squared for m in self.models]
+        y, weights = self.units[0].values, self.models[0].fit.root_weights ** 2
+        left_out = (
+            m.y - m.residuals / np.where(m.fit.leverage < 1, 1 - m.fit.leverage, np.nan) for m in self.models
+        )
+        sums = [(y - units.undo(z)) ** 2 @ weights for units, z in zip(self.units, left_out, strict=True)]
+        total = (y - np.average(y, weights=weights)) ** 2 @ weights
+        return sums, [1 - press / total for press in sums]
+
+    @property
     def notes(self) -> list[str]:
-        notes = comparison_notes(self.models)
-        if incomplete := int(self._lost.any(axis=1).sum()):
-            notes.append(
-                f"In {counted(incomplete, 'split')} the rows fitted missed a rare category or otherwise left a "
-                "coefficient undetermined. It was taken as 0, and the split still counts."
-            )
+        notes = comparison_notes(self.models) + _incomplete(int(self._lost.any(axis=1).sum()))
+        if self.units:
+            notes.append(_scored_in(self.units[0]))
         if unscored := len(self.r_squared) - len(self.scores[0]):
             notes.append(
                 f"{counted(unscored, 'split')} had one value of y in all the rows held out, and no score."
             )
         return notes
+
+
+class TimeValidation:
+    """Each period after the first `train_share` is predicted from a fit to those before it.
+
+    Past `splits` such periods, neighbours share a fit. The figures have an entry for each model.
+    """
+
+    def __init__(self, models: Sequence[LinearModel], splits: int, train_share: float) -> None:
+        design, self.labels = models[0].design, model_labels(models)
+        self.timeline = timeline = design.timeline
+        periods = timeline.periods[design.used]
+        if np.isnan(periods).any():
+            place = design.place(int(np.isnan(periods).argmax()))
+            raise RegfuncsError(
+                f"There is no {quote(timeline.name)} in {place}. Fill it in, or leave that row out."
+            )
+        scored = periods > np.sort(periods)[_training_rows(models, splits, train_share) - 1]
+        if not scored.any():
+            raise RegfuncsError("No later period is left to score. Use a smaller train_share.", "#NUM!")
+        later, places = np.unique(periods[scored], return_inverse=True)
+        stages = np.zeros(len(periods), int)
+        stages[scored] = 1 + places * min(splits, len(later)) // len(later)
+        predicted, lost = zip(*(predict_in_order(model.fit, stages) for model in models), strict=True)
+        actual, self.notes = models[0].y, comparison_notes(models) + _incomplete(max(lost))
+        if (first := own_units(design)) and (units := shared_units(models) or [first] * len(models)):
+            actual, predicted = first.values, tuple(u.undo(z) for u, z in zip(units, predicted, strict=True))
+            self.notes.append(_scored_in(first))
+        self.times, self.actual = timeline.times[design.used][scored], actual[scored]
+        self.predicted = [values[scored] for values in predicted]
+        weights = models[0].fit.root_weights[scored] ** 2
+        self.accuracy = [Accuracy.of(self.actual, values, weights) for values in self.predicted]
+        self.fits, self.periods = int(stages.max()), len(later)
+
+
+def _incomplete(splits: int) -> list[str]:
+    return [
+        f"In {counted(splits, 'split')} the rows fitted missed a rare category or otherwise left a "
+        "coefficient undetermined. It was taken as 0, and the split still counts."
+    ] * bool(splits)
+
+
+def _scored_in(units: OwnUnits) -> str:
+    return f"Every model's predictions are scored in the units of {quote(units.name)}."
 
 
 def _training_rows(models: Sequence[LinearModel], splits: int, train_share: float) -> int:

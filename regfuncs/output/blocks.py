@@ -26,8 +26,16 @@ class Edge(float):
     """Marks a number that names a bin, to be shown without trailing zeros if all the bins are round."""
 
 
+class Amount(float):
+    """Marks a quantity for a general reader, to be shown with few decimals."""
+
+
 class Day(float):
     """Marks a day serial to be shown as a date."""
+
+
+class Moment(float):
+    """Marks a day serial to be shown as a date and time."""
 
 
 @dataclass(frozen=True)

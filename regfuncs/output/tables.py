@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..cells.dates import moment_of
 from ..cells.values import NUM, Cell
 from ..limits import CELL_TEXT
-from .blocks import Block, BriefPValue, Percent, PValue, Role
+from .blocks import Amount, Block, BriefPValue, Day, Moment, Percent, PValue, Role
 from .charts import Chart
 from .journal import Journal
 from .terminal import render, render_journal
@@ -44,6 +45,7 @@ class Table:
     sidebar: list[tuple[str, str]] = field(default_factory=list)
     gutter: bool = True  # Whether an empty column parts the cells from the sidebar and the charts.
     is_overview: bool = False  # A report opens on it, and fits it to one screen and one page.
+    wide_charts: bool = False  # Whether an overview's charts need the room of a long time axis.
     result: Any = None  # The typed result that these cells show, for outlets that want its figures.
     journal: Callable[[], Journal] | None = None  # What a report or terminal shows in place of the blocks.
 
@@ -80,7 +82,7 @@ class Table:
                     long_text |= 2 * len(value) > CELL_TEXT
                 elif kind is not float or not 0 < abs(value) < math.inf:
                     values[j] = _plain(value)
-                    if kind in (PValue, BriefPValue, Percent):
+                    if kind in (PValue, BriefPValue, Percent, Amount):
                         marks[i, j] = kind
         if cells:
             top = self.height + gap if row is None else row
@@ -149,8 +151,12 @@ class Table:
         """The first block that has a header row, as a pandas DataFrame."""
         import pandas as pd
 
-        header, *rows = next(block for block in self.blocks if block.header).rows
-        return pd.DataFrame([[*row, *[""] * (len(header) - len(row))] for row in rows], columns=list(header))
+        block = next(block for block in self.blocks if block.header)
+        header, *rows = block.rows
+        frame = pd.DataFrame([[*row, *[""] * (len(header) - len(row))] for row in rows], columns=list(header))
+        if block.mark(1, 0) in (Day, Moment):
+            frame.isetitem(0, frame.iloc[:, 0].map(moment_of).to_numpy())
+        return frame
 
     def __str__(self) -> str:
         return render_journal(self.journal()) if self.journal else render(self.blocks, self.sidebar)

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
+from ..cells.dates import moment_of
 from ..cells.values import Cell
 from ..errors import counted
-from .blocks import Block, BriefPValue, Percent, PValue
+from .blocks import Block, BriefPValue, Day, Moment, Percent, PValue
 from .journal import STAR_LEVELS, Figure, Journal
 from .text import printable
 
@@ -121,6 +122,8 @@ def _shown(cell: Cell, mark: type | None) -> str:
         return str(cell).upper()
     if not isinstance(cell, float):
         return "" if cell is None else printable(str(cell))
+    if mark in (Day, Moment):
+        return moment_of(cell).isoformat(" ", "minutes")[: 10 if mark is Day else None]
     if mark is Percent:
         return f"{cell:.2%}"
     if mark in (PValue, BriefPValue):

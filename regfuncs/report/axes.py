@@ -8,7 +8,7 @@ import numpy as np
 
 from ..cells.dates import moment_of, serials
 
-MOST_DATE_STEPS = 6
+MOST_DATE_STEPS, MOST_YEAR_STEPS = 6, 7
 _DAYS = range(61, 2_900_000)  # The serials that Excel shows as the right dates.
 _MONTH_STEPS = (1, 2, 3, 6, *(12 * years * 10**power for power in range(4) for years in (1, 2, 5)))
 
@@ -59,7 +59,8 @@ def date_axis(arrays: Sequence[np.ndarray]) -> dict[str, Any]:
         code = "d mmm hh:mm" if step < 1 else "d mmm yyyy"
     else:
         first, last = (np.datetime64(moment_of(int(day)), "M").astype(int) for day in (low, high))
-        months = next(count for count in _MONTH_STEPS if last - first < MOST_DATE_STEPS * count)
+        most = {count: MOST_DATE_STEPS if count < 12 else MOST_YEAR_STEPS for count in _MONTH_STEPS}
+        months = next(count for count in _MONTH_STEPS if last - first < most[count] * count)
         year_zero = -1970 * 12  # numpy counts months from 1970.
         ticks = np.arange(first - (first - year_zero) % months, last + months + 1, months)
         days = np.maximum(serials(ticks.astype("M8[M]")), 1)

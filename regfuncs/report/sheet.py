@@ -22,7 +22,7 @@ MOST_CHARTS = 44
 CHARTS_ACROSS = 2
 # Pixels, with the gap. A chart grows a little taller, to end at the edge of a row.
 SMALL_CHART, LARGE_CHART = (7 * COLUMN, 14 * ROW), (9 * COLUMN, 18 * ROW)
-OVERVIEW_CHART = (8 * COLUMN, 17 * ROW)
+OVERVIEW_CHART, WIDE_CHART = (8 * COLUMN, 17 * ROW), (11 * COLUMN, 20 * ROW)
 MOST_SQUEEZED = 0.75  # The least share of its height that a chart may be given.
 CHART_GAP = 10
 GUTTER = 24
@@ -44,7 +44,7 @@ def build_sheet(book: Workbook, name: str, table: Table, record: Sequence[str]) 
     size = SMALL_CHART if len(charts) > across or table.sidebar else LARGE_CHART
     if table.is_overview:  # The record goes below the text, so that the charts start at the top.
         table = replace(table, blocks=table.blocks.copy()).add_notes(record)
-        across, size, lines = 1, OVERVIEW_CHART, []
+        across, size, lines = 1, WIDE_CHART if table.wide_charts else OVERVIEW_CHART, []
 
     layout = Layout()
     layout.add(table)

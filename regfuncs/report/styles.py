@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from xlsxwriter.utility import cell_autofit_width
 
-from ..output.blocks import BriefPValue, Day, Percent, PValue
+from ..output.blocks import Amount, BriefPValue, Day, Moment, Percent, PValue
 
 # Explicit colours, because theme colours change when a sheet is copied into another workbook.
 NAVY = "#1F3864"
@@ -65,10 +65,14 @@ def number_format(size: float, mark: type | None = None) -> tuple[str, int]:
     if mark is BriefPValue:
         return '[<0.001]"<.001";[>0.999]">.999";.000', 3
     if mark is Day:
-        return "yyyy-mm-dd", 2
+        return "yyyy-mm-dd", 4
+    if mark is Moment:
+        return "yyyy-mm-dd hh:mm", 10
     if size and not 1e-4 <= size < 1e12:
         return SCIENTIFIC, 4
     places = 6 if 0 < size < 0.01 else 4 if size < 1e4 else 2 if size < 1e9 else 0
+    if mark is Amount and size >= 10:
+        places = 2 if size < 1e4 else 0
     return f"#,##0.{'0' * places}".rstrip("."), places
 
 

@@ -22,6 +22,11 @@ def normal_critical(upper_tail_probability: ArrayLike) -> Any:
     return -special.ndtri(upper_tail_probability)
 
 
+def binomial_upper_tail(count: int, trials: int, chance: float) -> float:
+    """Of at least `count` successes."""
+    return special.bdtrc(count - 1, trials, chance)
+
+
 def t_two_tailed(t: ArrayLike, df: ArrayLike) -> Any:
     size = np.abs(t)
     p = 2 * special.stdtr(df, -size)

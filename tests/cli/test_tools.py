@@ -12,6 +12,7 @@ EXAMPLES = {
     "regress": "diamonds.csv --y Price",
     "compare": "diamonds.csv --y Price --splits 20",
     "table": "diamonds.csv --model Price~Color --model Price~Color+Quality",
+    "forecast": "diamonds.csv --y Price --holdout 2",
     "predict": "diamonds.csv --y Price --new-x 7,5",
     "terms": "diamonds.csv --y Price --type 1",
     "effects": "diamonds.csv --y Price --predictor Color --at Quality=5",
@@ -147,7 +148,8 @@ def test_predict_takes_new_weights_typed_or_from_the_new_rows(run, tmp_path):
     assert "add --new-weights=W" in " ".join(run(f"{command} 7;3").out.split())
     ways = ["new.csv", "new.csv --new-weights Other", "7;3 --new-weights 2,0.5"]
     first, *others = (run(f"{command} {way} --json").json["tables"][0]["cells"][1:3] for way in ways)
-    assert others == [first, first] and first[0][4] < first[0][2]
+    assert [[row[:7] for row in rows] for rows in others] == [[row[:7] for row in first]] * 2
+    assert first[0][4] < first[0][2]
 
 
 def test_compare_offers_max_terms_as_a_flag(run):

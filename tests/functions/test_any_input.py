@@ -25,7 +25,12 @@ ODD_CELLS = [
 ]
 NUMBERS = [0.05, 0.5, 1, 2, 3]
 # By parameter, values that are always given: texts that cannot be guessed, and sizes that keep the test quick.
-GIVEN = {"statistic": ["R2", "F", "SE", "t", "PRESS", "DW", "VIF"], "splits": [5, 20], "predictor": [1]}
+GIVEN = {
+    "statistic": ["R2", "F", "SE", "t", "PRESS", "DW", "VIF"],
+    "splits": [5, 20],
+    "predictor": [1],
+    "holdout": [1, 2],
+}
 GIVEN["hypothesis"] = ["Intercept = 1", "2*Intercept = 2; Intercept = 1", "Intercept"]
 
 

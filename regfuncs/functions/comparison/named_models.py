@@ -1,4 +1,4 @@
-"""Models side by side, on the same rows and the same response: by BIC, and by the partial F test."""
+"""Models side by side, on the same rows: by BIC, and by the partial F test."""
 
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -46,7 +46,8 @@ def compare_by_bic(
     """Compares models by BIC, with the probability that each is the best of them and the evidence against it.
 
     BIC is N ln(SSE / N) + p ln N, with p counting the intercept; lower is better. A lone model is compared with
-    the intercept alone. For more than six models, give a range of model texts and the table.
+    the intercept alone. For more than six models, give a range of model texts and the table. Their responses may
+    be transforms of one column, such as y and log(y): each BIC is then put on the scale of y.
     """
     return bic_table(rank_by_bic(read_models(y, [x1, x2, x3, x4, x5, x6], options)))
 

@@ -1,16 +1,23 @@
 """The Compare Models tool: every way of comparing models, with charts."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Annotated
 
 from ...cells.grids import Range
 from ...design.reading import model_texts
 from ...errors import RegfuncsError, counted
-from ...models.comparison import Ranking, comparable_models, rank_by_bic, tests_against_largest
+from ...models.comparison import (
+    Ranking,
+    comparable_models,
+    have_one_response,
+    rank_by_bic,
+    tests_against_largest,
+)
 from ...models.linear import LinearModel
 from ...models.model_table import ModelColumn, ModelTable
 from ...models.search import SubsetSearch
-from ...models.validation import CrossValidation
+from ...models.validation import CrossValidation, TimeValidation
 from ...output.comparison_charts import inclusion_charts, probability_chart, validation_charts
 from ...output.prose import favourite
 from ...output.tables import Table
@@ -20,7 +27,7 @@ from ..options import FitOptions, Predictors, Response
 from .model_table import model_table
 from .named_models import bic_table, f_test_rows
 from .subset_search import MaxTerms, Top, average_table
-from .validation import Splits, TrainShare, validation_table
+from .validation import Splits, TimeOrder, TrainShare, time_order_table, validation_table
 
 VALIDATED_SUBSETS = 3
 
@@ -44,6 +51,7 @@ def comparison_report(
     *,
     options: FitOptions,
     max_terms: MaxTerms = None,
+    time_order: TimeOrder = False,
 ) -> list[Table]:
     """Compares models by BIC, cross-validation and the F test, and sets their coefficients side by side.
 
@@ -64,12 +72,14 @@ def comparison_report(
     else:
         compared = comparable_models(designs)
         tables = [_ranking(rank_by_bic(compared), "BIC")]
+    extends = [False, *map(have_one_response, pairwise(compared))]
     columns = [
-        ModelColumn(f"Model {k}", model.design.response, k > 1, model) for k, model in enumerate(compared, 1)
+        ModelColumn(f"Model {k + 1}", model.design.response, extends[k], model)
+        for k, model in enumerate(compared)
     ]
     return [
         *tables,
-        _validation(compared, splits, train_share, seed),
+        _validation(compared, splits, train_share, seed, time_order),
         *_f_tests(compared),
         model_table(ModelTable(columns)),
     ]
@@ -91,8 +101,12 @@ def _averages(search: SubsetSearch) -> Table:
     return table.add_notes([guide])
 
 
-def _validation(models: Sequence[LinearModel], splits: int, train_share: float, seed: int) -> Table:
+def _validation(
+    models: Sequence[LinearModel], splits: int, train_share: float, seed: int, time_order: bool
+) -> Table:
     try:
+        if time_order:
+            return time_order_table(TimeValidation(models, splits, train_share))
         result = CrossValidation(models, splits, train_share, seed)
     except RegfuncsError as error:  # Too few rows for one method is no reason to withhold the others.
         table = Table("Cross-validation")

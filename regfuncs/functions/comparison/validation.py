@@ -6,10 +6,12 @@ import numpy as np
 
 from ... import limits
 from ...cells.values import NA
-from ...models.validation import CrossValidation
+from ...errors import counted
+from ...models.validation import CrossValidation, TimeValidation
 from ...output.tables import Percent, Table
-from ..arguments import FRACTION, Seed, whole
+from ..arguments import BY_NAME, FRACTION, Seed, whole
 from ..catalogue import COMPARISON, worksheet_function
+from ..forecasting.tables import period_marks
 from ..options import FitOptions
 from .named_models import FirstModel, OtherModel, Responses, read_models
 
@@ -20,6 +22,12 @@ Splits = Annotated[
 ]
 TrainShare = Annotated[float, "Share to fit on", "The share of the rows to fit on. 0.5 if omitted.", FRACTION]
 Detail = Annotated[bool, "Every split", "TRUE lists each split's R Square in place of the summary."]
+TimeOrder = Annotated[
+    bool,
+    "Validate in time order",
+    "TRUE predicts each later period from those before it, in place of random splits. Use it for a time series.",
+    BY_NAME,
+]
 
 
 @worksheet_function("CVCOMPARE", category=COMPARISON)
@@ -37,6 +45,7 @@ def compare_by_validation(
     detail: Detail = False,
     *,
     options: FitOptions,
+    time_order: TimeOrder = False,
 ) -> Table:
     """Cross-validation: fits each model on a random part of the rows and scores its R Square on the rest, many
     times over.
@@ -44,8 +53,13 @@ def compare_by_validation(
     All models get the same splits, and the same seed always gives the same ones. R Square is about the mean of the
     rows held out, so it is negative where a model predicts worse than that mean. PRESS is the sum of squared errors
     when each row is predicted from all the others; lower is better. A lone model is compared with the intercept.
+    Models of y and of log(y) are all scored in y's units. With "time_order=TRUE", each period after the first
+    `train_share` is predicted from those before it, and the table gives RMSE, MAE and MAPE.
     """
-    result = CrossValidation(read_models(y, [x1, x2, x3, x4, x5, x6], options), splits, train_share, seed)
+    models = read_models(y, [x1, x2, x3, x4, x5, x6], options)
+    if time_order:
+        return time_order_table(TimeValidation(models, splits, train_share), detail)
+    result = CrossValidation(models, splits, train_share, seed)
     if not detail:
         return validation_table(result)
     columns = [np.arange(1, splits + 1), *result.r_squared.T]
@@ -53,7 +67,7 @@ def compare_by_validation(
 
 
 def validation_table(result: CrossValidation) -> Table:
-    press, notes = [model.press for model in result.models], result.notes
+    (press, predicted_r_squared), notes = result.press, result.notes
     columns: dict[str, Any] = {
         "Model": result.labels,
         "Mean R Square": result.means,
@@ -61,7 +75,7 @@ def validation_table(result: CrossValidation) -> Table:
         **dict(zip(PERCENTILES, result.percentiles(list(PERCENTILES.values())).T, strict=True)),
         "Share of Wins": map(Percent, result.win_shares),
         "PRESS": press,
-        "Predicted R Square": [model.predicted_r_squared for model in result.models],
+        "Predicted R Square": predicted_r_squared,
         "Incomplete Splits": result.incomplete_splits,
     }
     if np.isnan(press).any():
@@ -71,3 +85,25 @@ def validation_table(result: CrossValidation) -> Table:
     return (
         Table("Cross-validation").add([list(columns), *zip(*columns.values(), strict=True)]).add_notes(notes)
     )
+
+
+def time_order_table(result: TimeValidation, detail: bool = False) -> Table:
+    table, timeline, order = (
+        Table("Cross-validation"),
+        result.timeline,
+        np.argsort(result.times, kind="stable"),
+    )
+    if detail:
+        columns = [values[order] for values in (result.times, result.actual, *result.predicted)]
+        table.add_columns(["Period", "Actual", *result.labels], columns, marks=period_marks(timeline))
+    else:
+        columns = [np.array(values) for values in zip(*result.accuracy, strict=True)]
+        header = ["Model", "RMSE", "MAE", "MAPE"]
+        table.add_columns(header, [result.labels, *columns], missing=NA, marks={3: Percent})
+    first, last = (timeline.label(time) for time in result.times[order[[0, -1]]])
+    refits = f", renewed {counted(result.fits, 'time')}" * (result.fits < result.periods)
+    method = (
+        f"Each period from {first} to {last} was predicted from a fit to earlier ones only{refits}, with the "
+        "actual values of any lags. Smaller errors are better."
+    )
+    return table.add_notes([method, *result.notes, *[timeline.note] * bool(timeline.note)])

@@ -134,7 +134,12 @@ def extrapolated(fit: Fit, new: Data, in_basis: np.ndarray) -> np.ndarray:
     x = fit.data.x
     outside = ((new.x < x.min(axis=0)) | (new.x > x.max(axis=0))).any(axis=1)
     outside |= np.square(in_basis).sum(axis=1) > (fit.leverage / fit.root_weights**2).max() * (1 + 1e-9)
-    dropped = fit.dropped[fit.data.predictors]
+    return outside | inestimable(fit, new, in_basis)
+
+
+def inestimable(fit: Fit, new: Data, in_basis: np.ndarray) -> np.ndarray:
+    """Rows whose prediction depends on the coefficient of a column that was dropped."""
+    x, dropped = fit.data.x, fit.dropped[fit.data.predictors]
     implied = in_basis @ fit.coordinates[:, fit.data.predictors][:, dropped]
     tolerance = 1e-9 * np.abs(x[:, dropped]).max(axis=0)
-    return outside | (np.abs(implied - new.x[:, dropped]) > tolerance).any(axis=1)
+    return (np.abs(implied - new.x[:, dropped]) > tolerance).any(axis=1)

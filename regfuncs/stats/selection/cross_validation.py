@@ -1,6 +1,7 @@
-"""Repeated random splits: fit on one part of the rows, and score R² on the rest."""
+"""Repeated splits: fit on one part of the rows, and score on the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,13 @@ BATCH_CELLS = 2**18
 TRUSTED_GROWTH = 1e4
 
 
+class Target(NamedTuple):
+    """The values to score on, where they are not the responses, and how each model's predictions become them."""
+
+    values: np.ndarray
+    undo: Sequence[Callable[[np.ndarray], np.ndarray]]
+
+
 def draw_splits(rows: int, training_rows: int, splits: int, seed: int) -> Iterator[np.ndarray]:
     """Batches of masks of the training rows: those with the smallest of `default_rng(seed).random((splits, rows))`."""
     source, step = generator(seed), max(BATCH_CELLS // rows, 1)
@@ -19,27 +27,51 @@ def draw_splits(rows: int, training_rows: int, splits: int, seed: int) -> Iterat
         yield draws <= np.partition(draws, training_rows - 1, axis=1)[:, [training_rows - 1]]
 
 
-def cross_validate(fits: Sequence[Fit], training_rows: int, splits: int, seed: int) -> tuple[np.ndarray, ...]:
+def cross_validate(
+    fits: Sequence[Fit], training_rows: int, splits: int, seed: int, target: Target | None = None
+) -> tuple[np.ndarray, ...]:
     """By split and model: R² about the mean of the rows held out, and whether a coefficient was undetermined.
 
-    All the models, which must share their rows and response, get the same splits.
+    All the models get the same splits. They must share their rows and, without a `target`, their response.
     """
-    scorers = [_Scorer(fit) for fit in fits]
+    scorers, weights = [_Scorer(fit) for fit in fits], fits[0].root_weights ** 2
+    unit = np.abs(target.values).max() if target else fits[0].unit
+    y = (target.values if target else fits[0].data.y) / unit
+
+    def score(place: int, held_out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if not target:
+            return scorers[place].held_out_errors(held_out)
+        predicted, lost = scorers[place].predictions(held_out)
+        return np.where(held_out, y - target.undo[place](predicted) / unit, 0) ** 2 @ weights, lost
+
     scores, lost = [], []
     for training in draw_splits(fits[0].observations, training_rows, splits, seed):
         held_out = 1.0 - training
-        total = _held_out_total(fits[0], held_out)
-        errors, lost_here = zip(*(scorer.held_out_errors(held_out) for scorer in scorers), strict=True)
-        scores.append(1 - np.column_stack(errors) / total[:, None])
+        errors, lost_here = zip(*(score(place, held_out) for place in range(len(fits))), strict=True)
+        scores.append(1 - np.column_stack(errors) / _held_out_total(y, weights, held_out)[:, None])
         lost.append(np.column_stack(lost_here))
     return np.concatenate(scores), np.concatenate(lost)
 
 
-def _held_out_total(fit: Fit, held_out: np.ndarray) -> np.ndarray:
-    """The sum of squares of y about its mean in each split, in units of the fit's scale for y."""
-    weights = fit.root_weights**2
+def predict_in_order(fit: Fit, stages: np.ndarray) -> tuple[np.ndarray, int]:
+    """Each row's prediction from a fit to the rows of earlier stages, and how many such fits lost a column.
+
+    Stages are numbered from 0, whose rows are not predicted.
+    """
+    scorer, step = _Scorer(fit), max(BATCH_CELLS // fit.observations, 1)
+    values, lost = np.full(fit.observations, np.nan), 0
+    for start in range(1, stages.max() + 1, step):
+        batch = np.arange(start, min(start + step, stages.max() + 1))[:, None]
+        predicted, lost_here = scorer.predictions(1.0 * (stages >= batch))
+        splits, rows = np.nonzero(stages == batch)
+        values[rows] = predicted[splits, rows]
+        lost += int(lost_here.sum())
+    return values, lost
+
+
+def _held_out_total(y: np.ndarray, weights: np.ndarray, held_out: np.ndarray) -> np.ndarray:
+    """The sum of squares of y about its mean in each split."""
     # About one of the split's own values, so that equal values give exactly 0.
-    y = fit.data.y / fit.unit
     shifted = (y - y[held_out.argmax(axis=1), None]) * held_out
     total = np.square(shifted) @ weights - (shifted @ weights) ** 2 / (held_out @ weights)
     return np.where(total > 0, total, np.nan)
@@ -63,26 +95,50 @@ class _Scorer:
         self.row_products = self.columns[:, self.upper[0]] * self.columns[:, self.upper[1]] if few else None
 
     def held_out_errors(self, held_out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each split, the sum of squared errors and whether a column was lost."""
-        step = max(16 * BATCH_CELLS // self.whole.size, 1)
-        parts = [self._errors(held_out[start : start + step]) for start in range(0, len(held_out), step)]
-        return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
-
-    def _errors(self, held_out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        test = self._cross_products(held_out)
-        training = self.whole - test
-        # A column that is 0 in all the training rows, as a rare category's is, has its coefficient held at 0.
-        absent = held_out @ self.nonzero == self.nonzero.sum(axis=0)
-        for split in np.flatnonzero(absent.any(axis=1)):
-            training[split] += self.zero_coefficient[absent[split]].T @ self.zero_coefficient[absent[split]]
-        inverse = np.linalg.inv(training[:, :-1, :-1] + 1e-14 * np.eye(self.fit.rank))
-        steps = np.full((len(test), len(self.whole)), -1.0)
-        steps[:, :-1] = np.einsum("sij,sj->si", inverse, training[:, :-1, -1])
-        errors = np.maximum(np.einsum("si,si->s", np.einsum("sij,sj->si", test, steps), steps), 0)
-        lost = absent.any(axis=1)
-        for split in np.flatnonzero(np.abs(inverse).max(axis=(1, 2), initial=0) > TRUSTED_GROWTH):
-            errors[split], lost[split] = self._refitted(held_out[split] > 0)
+        """For each split, the sum of squared errors in the fit's unit, and whether a column was lost."""
+        errors, lost = np.empty(len(held_out)), np.empty(len(held_out), bool)
+        for span, test, steps, refits in self._solved(held_out, lost):
+            errors[span] = np.maximum(np.einsum("si,si->s", np.einsum("sij,sj->si", test, steps), steps), 0)
+            for split, predicted in refits:
+                misses = (self.fit.data.y - predicted) * self.fit.root_weights / self.fit.unit
+                errors[split] = np.square(misses[held_out[split] > 0]).sum()
         return errors, lost
+
+    def predictions(self, held_out: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each split, the prediction of every row, and whether a column was lost."""
+        values, lost = np.empty(held_out.shape), np.empty(len(held_out), bool)
+        for span, _, steps, refits in self._solved(held_out, lost):
+            values[span] = self.fit.data.y + steps @ self.columns.T * self.fit.unit / self.fit.root_weights
+            for split, predicted in refits:
+                values[split] = predicted
+        return values, lost
+
+    def _solved(
+        self, held_out: np.ndarray, lost: np.ndarray
+    ) -> Iterator[tuple[slice, np.ndarray, np.ndarray, list[tuple[int, np.ndarray]]]]:
+        """By batch: the cross-products held out, the steps from the whole fit, and any refits. Fills in `lost`."""
+        size = max(16 * BATCH_CELLS // self.whole.size, 1)
+        for start in range(0, len(held_out), size):
+            span = slice(start, start + size)
+            test = self._cross_products(held_out[span])
+            training = self.whole - test
+            # A column that is 0 in all the training rows, as a rare category's is, has its coefficient held at 0.
+            absent = held_out[span] @ self.nonzero == self.nonzero.sum(axis=0)
+            lost[span] = absent.any(axis=1)
+            for split in np.flatnonzero(lost[span]):
+                training[split] += (
+                    self.zero_coefficient[absent[split]].T @ self.zero_coefficient[absent[split]]
+                )
+            inverse = np.linalg.inv(training[:, :-1, :-1] + 1e-14 * np.eye(self.fit.rank))
+            steps = np.full((len(test), len(self.whole)), -1.0)
+            steps[:, :-1] = np.einsum("sij,sj->si", inverse, training[:, :-1, -1])
+            refits = []
+            # Where the training rows are close to collinear, the solver decides which column to drop.
+            for split in start + np.flatnonzero(np.abs(inverse).max(axis=(1, 2), initial=0) > TRUSTED_GROWTH):
+                refit = Fit(self.fit.data.take(held_out[split] == 0))
+                lost[split] = refit.rank < self.fit.rank
+                refits.append((int(split), refit.predict(self.fit.data)))
+            yield span, test, steps, refits
 
     def _cross_products(self, held_out: np.ndarray) -> np.ndarray:
         if self.row_products is None:
@@ -90,9 +146,3 @@ class _Scorer:
         products = np.empty((len(held_out), *self.whole.shape))
         products[:, *self.upper] = products[:, *self.upper[::-1]] = held_out @ self.row_products
         return products
-
-    def _refitted(self, held_out: np.ndarray) -> tuple[float, bool]:
-        """Where the training rows are close to collinear, the solver decides which column to drop."""
-        refit, test = Fit(self.fit.data.take(~held_out)), self.fit.data.take(held_out)
-        errors = (test.y - refit.predict(test)) * self.fit.root_weights[held_out] / self.fit.unit
-        return errors @ errors, refit.rank < self.fit.rank

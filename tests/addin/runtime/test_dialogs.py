@@ -319,6 +319,7 @@ def test_bins_beside_filtered_data_stay_whole(excel):
 _NEEDED = {
     "test": {"value_hypothesis": "Color = Quality"},
     "predict": {"range_new_x": "A1:B3"},
+    "forecast": {"value_holdout": "2"},
     "effects": {"value_predictor": "1"},
     "random": {"value_count": "5"},
     "sample": {"range_data": "A1:A12", "value_n": "3"},
@@ -393,3 +394,25 @@ def test_the_table_dialog_takes_model_texts_or_several_responses(excel):
         [approx(COLOR)],
         [approx(QUALITY)],
     ]
+
+
+def test_the_forecast_dialog_needs_only_the_horizon_though_the_cursor_is_on_the_dates(excel):
+    days = (
+        np.arange("2020-01", "2023-02", dtype="M8[M]").astype("M8[D]") - np.datetime64("1899-12-30")
+    ).astype(float)
+    sales = 50 + np.arange(37.0) + 10 * (np.arange(37) % 12 == 0)
+    excel.put([["Month", "Sales"], *np.column_stack([days, sales])[:36].tolist()], "F1")
+    excel.range("F1").Select()
+    excel.run_tool("forecast", value_horizon="12")
+    assert excel.messages == []
+    report = excel.book.sheets_[1]
+    assert "Model: Sales ~ trend() + month(Month)" in texts(excel, report)
+    assert approx([sales[36]] * 3) in [row[1:] for row in excel.cells("A1:D12", report)]
+    assert len(charts(report)) == 2
+
+    excel.book.sheets_[0].Activate()
+    excel.run_tool("forecast", range_y="G1:G37", range_x="F1:F37", value_holdout="6", value_live=True)
+    assert (
+        excel.extras.formulas[0][3]
+        == "=REGFORECAST('Sheet1'!$G$1:$G$37,'Sheet1'!$F$1:$F$37,12,\"holdout=6\")"
+    )

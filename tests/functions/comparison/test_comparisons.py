@@ -166,8 +166,9 @@ def test_models_that_cannot_be_compared_are_refused():
     table = cells(design.x.assign(y=np.exp(design.y)))
     assert "not nested" in call("REGFTEST", [["y ~ v0"], ["y ~ v1 + v2"]], table)[0][1]
     assert "are the same" in call("REGFTEST", "y ~ v0 + v1", "y ~ v1 + v0", table)[0][1]
+    assert "different responses" in call("REGFTEST", [["y ~ v0"], ["log(y) ~ v0 + v1"]], table)[0][1]
     for name in ("BICCOMPARE", "REGFTEST", "CVCOMPARE"):
-        assert "different responses" in call(name, [["y ~ v0"], ["log(y) ~ v0 + v1"]], table)[0][1]
+        assert "different responses" in call(name, [["y ~ v0"], ["v2 ~ v0 + v1"]], table)[0][1]
     assert "as many parameters" in call("BICCOMPARE", "y ~ v0 + v1 + v2", table[:5])[0][1]
 
 

@@ -1,0 +1,1 @@
+"""The function and the report that forecast a time series."""
