@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from . import cells, clusters, comparisons, fits, processes, tables, tools
+from . import cells, clusters, comparisons, fits, forecasts, processes, tables, tools
 from .timing import HAS_R
 
 GROUPS = {
@@ -16,6 +16,7 @@ GROUPS = {
     "cells": cells,
     "processes": processes,
     "comparisons": comparisons,
+    "forecasts": forecasts,
     "tables": tables,
     "tools": tools,
     "clusters": clusters,

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
 import openpyxl
 import pytest
 from openpyxl.utils import range_boundaries
+from openpyxl.utils.datetime import to_excel
 
 from tests.reference import ROOT
 from workbooks import EXAMPLES
@@ -69,7 +71,11 @@ def same(got, wanted, relative=1e-9, absolute=1e-11):
 
 class Workbook:
     def __init__(self, path):
-        self.values = {place: cell.value for place, cell in _cells(path, data_only=True) if cell.value != ""}
+        self.values = {
+            place: to_excel(cell.value) if isinstance(cell.value, datetime) else cell.value
+            for place, cell in _cells(path, data_only=True)
+            if cell.value != ""
+        }
         self.formulas = [
             Formula(
                 place[0], getattr(cell.value, "ref", cell.coordinate), getattr(cell.value, "text", cell.value)

@@ -9,12 +9,18 @@ from regfuncs_addin.build.xlam import build_addin
 
 from workbooks.source import write_workbooks
 from workbooks.source.data import DIAMONDS, POVERTY
+from workbooks.source.forecasting import SALES
 
 from .office import python_with_uno, running_office
 from .reading import Workbook, committed, copy_without_results, each_workbook, positions, same
 
 # A cell of the Data sheet that every model depends on, and its new value.
-CHANGES = {"diamonds": ("A4", 9.5), "poverty": ("C10", 11.2), "model-comparison": ("C10", 11.2)}
+CHANGES = {
+    "diamonds": ("A4", 9.5),
+    "poverty": ("C10", 11.2),
+    "model-comparison": ("C10", 11.2),
+    "forecasting": ("B20", 420.0),
+}
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +40,11 @@ def for_changed_data(tmp_path_factory):
     """The same workbooks, with statsmodels' expected values for the changed data."""
     folder = tmp_path_factory.mktemp("changed")
     write_workbooks(
-        folder, _changed(DIAMONDS, *CHANGES["diamonds"]), _changed(POVERTY, *CHANGES["poverty"]), saved={}
+        folder,
+        _changed(DIAMONDS, *CHANGES["diamonds"]),
+        _changed(POVERTY, *CHANGES["poverty"]),
+        _changed(SALES, *CHANGES["forecasting"]),
+        saved={},
     )
     return folder
 

@@ -6,15 +6,21 @@ from pathlib import Path
 from .data import DIAMONDS, POVERTY, Rows
 from .diamonds import write_diamonds
 from .figures import Figures
+from .forecasting import SALES, write_forecasting
 from .model_comparison import write_model_comparison
 from .poverty import write_poverty
 from .saved import SAVED
 
 
 def write_workbooks(
-    folder: Path, diamonds: Rows = DIAMONDS, poverty: Rows = POVERTY, saved: Mapping[str, Figures] = SAVED
+    folder: Path,
+    diamonds: Rows = DIAMONDS,
+    poverty: Rows = POVERTY,
+    sales: Rows = SALES,
+    saved: Mapping[str, Figures] = SAVED,
 ) -> None:
     """For a model that is not in `saved`, the expected values come from statsmodels."""
     write_diamonds(folder / "diamonds.xlsx", diamonds, saved)
     write_poverty(folder / "poverty.xlsx", poverty, saved)
     write_model_comparison(folder / "model-comparison.xlsx", poverty)
+    write_forecasting(folder / "forecasting.xlsx", sales)

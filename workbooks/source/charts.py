@@ -1,7 +1,7 @@
 """Native scatter charts, laid in rows on a page."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from regfuncs.report.styles import GREY, NAVY, RULE, SERIES_COLOURS
@@ -21,6 +21,8 @@ class Scatter:
     series: dict[str, Area]
     x_limits: tuple[float, float] | None = None
     lines: bool = False
+    other_x: Mapping[str, Area] = field(default_factory=dict)  # For the series that do not use `x`.
+    x_options: Mapping[str, Any] = field(default_factory=dict)
 
 
 def add_charts(page: Page, *scatters: Scatter) -> None:
@@ -33,11 +35,18 @@ def add_charts(page: Page, *scatters: Scatter) -> None:
             marker = {"type": "circle", "size": 6, "fill": {"color": colour}, "border": {"none": True}}
             look = {"line": {"color": colour, "width": 1.75}} if scatter.lines else {"marker": marker}
             chart.add_series(
-                {"name": name, "categories": _reference(scatter.x), "values": _reference(y), **look}
+                {
+                    "name": name,
+                    "categories": _reference(scatter.other_x.get(name, scatter.x)),
+                    "values": _reference(y),
+                    **look,
+                }
             )
         chart.set_title({"name": scatter.title, "name_font": {"size": 12, "color": NAVY}})
         chart.set_x_axis(
-            _axis(scatter.x_title) | dict(zip(("min", "max"), scatter.x_limits or (), strict=False))
+            _axis(scatter.x_title)
+            | dict(zip(("min", "max"), scatter.x_limits or (), strict=False))
+            | {**scatter.x_options}
         )
         chart.set_y_axis(_axis(scatter.y_title))
         chart.set_legend({"position": "bottom"} if len(scatter.series) > 1 else {"none": True})

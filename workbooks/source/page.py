@@ -7,6 +7,7 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_cell_to_rowcol
 
+from regfuncs.output.blocks import Day, Percent
 from regfuncs.report import printing
 from regfuncs.report.styles import RULE
 
@@ -58,7 +59,11 @@ class Page(Sheet):
         """A function's whole table, with the expected one below it."""
         self.show_formula("ours", f"{{{ours}}}")
         top, left = self.row, int(bool(labels))
-        result = self.put_rows(top, left, self.run(ours), "ours", ours)
+        rows = list(map(list, self.run(ours)))
+        for row, like in zip(rows, expected, strict=False):  # A date or a percentage is shown as expected.
+            for j, value in enumerate(like):
+                row[j] = type(value)(row[j]) if isinstance(value, Day | Percent) else row[j]
+        result = self.put_rows(top, left, rows, "ours", ours)
         corner = result.cell(result.height + 2)
         self.put(corner.top - 1, 0, PANEL_TITLES["expected"], "note")
         wanted = self.put_rows(corner.top, corner.left, expected, "expected")

@@ -10,6 +10,7 @@ from xlsxwriter.utility import xl_range
 from xlsxwriter.worksheet import CellErrorTuple
 
 from regfuncs import CellError
+from regfuncs.output.blocks import Day
 from regfuncs.report import printing
 from regfuncs.report.styles import DIGIT_PIXELS, GREY, INK, NAVY, RULE, WHITE, number_format
 
@@ -178,8 +179,10 @@ class Sheet:
         return LINE_POINTS * lines + 2 * (lines > 1)
 
     def _style(self, value: Any, look: str, column: int, words: bool) -> Any:
+        if type(value) is Day:
+            return self.format(look, num_format=number_format(value, Day)[0], align="left")
         if isinstance(value, float) and look not in ("input", "as printed"):
-            return self.format(look, num_format=number_format(abs(value))[0])
+            return self.format(look, num_format=number_format(abs(value), type(value))[0])
         if column and words:
             return self.format(look, align="left", indent=1)
         return self.format(look, align="right" if column else "left")
@@ -197,5 +200,5 @@ def _row_look(row: Any, look: str) -> str:
 def _rounded(value: Any) -> Any:
     """To 13 digits, because the last ones depend on the machine."""
     if isinstance(value, float):
-        return float(f"{value:.13g}") if abs(value) > 1e-13 else 0.0
+        return type(value)(f"{value:.13g}") if abs(value) > 1e-13 else 0.0
     return value
