@@ -1,0 +1,88 @@
+"""The curves that have names, each with the values that its parameters are likely to take in any units."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class NamedCurve(NamedTuple):
+    parameters: tuple[str, ...]
+    equation: str  # For the reader, with {x} for the predictor.
+    function: Callable[..., Any]  # Of x and then the parameters.
+    hints: Callable[[np.ndarray], dict[str, np.ndarray]]  # From x, for the parameters that are not linear.
+    needs_doses: bool = False  # Whether x cannot be negative.
+    halfway: str = ""  # The parameter that is the x at which the curve is halfway up.
+    # The usual one among sets of parameters that give the same curve.
+    usual: Callable[..., Sequence[float]] = lambda *parameters: parameters
+
+
+def _doses(x: np.ndarray) -> np.ndarray:
+    positive = x[x > 0] if (x > 0).any() else np.ones(1)
+    return np.geomspace(positive.min() / 3, positive.max() * 3, 60)
+
+
+def _places(x: np.ndarray) -> np.ndarray:
+    return np.append(np.linspace(x.min(), x.max(), 100), np.quantile(x, np.linspace(0, 1, 100)))
+
+
+def _rates(x: np.ndarray) -> np.ndarray:
+    return np.outer([1, -1], np.geomspace(0.01, 100, 40)).ravel() / np.ptp(x)
+
+
+def _logistic4(x: Any, bottom: Any, top: Any, ec50: Any, hill: Any) -> Any:
+    return bottom + (top - bottom) / (1 + np.exp(hill * (np.log(ec50) - np.log(x))))
+
+
+NAMED_CURVES = {
+    "michaelis": NamedCurve(
+        ("Vmax", "Km"),
+        "Vmax * {x} / (Km + {x})",
+        lambda x, vmax, km: vmax * x / (km + x),
+        lambda x: {"Km": _doses(x)},
+        needs_doses=True,
+        halfway="Km",
+    ),
+    "logistic4": NamedCurve(
+        ("Bottom", "Top", "EC50", "Hill"),
+        "Bottom + (Top - Bottom) / (1 + (EC50 / {x})^Hill)",
+        _logistic4,
+        lambda x: {"EC50": _doses(x), "Hill": np.geomspace(0.5, 20, 20) * 4 / np.ptp(np.log(_doses(x)))},
+        needs_doses=True,
+        halfway="EC50",
+        usual=lambda bottom, top, ec50, hill: (
+            (bottom, top, ec50, hill) if bottom <= top else (top, bottom, ec50, -hill)
+        ),
+    ),
+    "growth": NamedCurve(
+        ("Initial", "Rate"),
+        "Initial * exp(Rate * {x})",
+        lambda x, initial, rate: initial * np.exp(rate * x),
+        lambda x: {"Rate": _rates(x)},
+    ),
+    "decay": NamedCurve(
+        ("Initial", "Rate"),
+        "Initial * exp(-Rate * {x})",
+        lambda x, initial, rate: initial * np.exp(-rate * x),
+        lambda x: {"Rate": _rates(x)},
+    ),
+    "power": NamedCurve(
+        ("Scale", "Exponent"),
+        "Scale * {x}^Exponent",
+        lambda x, scale, exponent: scale * np.power(x, exponent),
+        lambda x: {"Exponent": np.linspace(-6, 6, 48)},
+        needs_doses=True,
+    ),
+    "gompertz": NamedCurve(
+        ("Asymptote", "Rate", "Inflection"),
+        "Asymptote * exp(-exp(-Rate * ({x} - Inflection)))",
+        lambda x, asymptote, rate, inflection: asymptote * np.exp(-np.exp(-rate * (x - inflection))),
+        lambda x: {"Rate": np.outer([1, -1], np.geomspace(1, 40, 20)).ravel() / np.ptp(x), "Inflection": _places(x)},
+    ),
+    "gaussian": NamedCurve(
+        ("Height", "Center", "SD"),
+        "Height * exp(-(({x} - Center) / SD)^2 / 2)",
+        lambda x, height, center, sd: height * np.exp(-(((x - center) / sd) ** 2) / 2),
+        lambda x: {"Center": _places(x), "SD": np.geomspace(0.005, 1, 30) * np.ptp(x)},
+    ),
+}
