@@ -15,6 +15,7 @@ MODEL_EXPANSION = 100_000  # Factors handled while multiplying out * and : in mo
 MODEL_POWER = 30
 OPERATIONS = 100  # In one expression.
 MODELS = 1_000
+CURVE_PARAMETERS = 30
 SEARCH_TERMS = 40
 SEARCH_RESULTS = 10_000
 SEARCH_WORK = 4_000_000_000  # Entries of triangular factors handled: about half a minute.

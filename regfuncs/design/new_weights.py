@@ -24,15 +24,15 @@ def weights_label(weights: Column | None, table: Frame) -> str:
     return weights.name if is_own else ""
 
 
-def new_row_weights(given: Range | None, label: str, new: Frame, used: np.ndarray) -> tuple[np.ndarray, str]:
+def new_row_weights(given: Range | None, label: str, new: Frame, used: np.ndarray, name: str = "new_x") -> tuple[np.ndarray, str]:
     """For the rows `used` of `new`, with NaN where there is none, and a note."""
     labels = new.names("")
     if given is not None and not (given.is_one_cell and given.cell in (None, "")):
-        column, source = _given_column(given, label, new), NAME
+        column, source = _given_column(given, label, new, name), NAME
     elif label and name_key(label) in map(name_key, labels):
-        column, source = new.columns[find_column(labels, label)], f"the column {quote(label)} of new_x"
+        column, source = new.columns[find_column(labels, label)], f"the column {quote(label)} of {name}"
     else:
-        in_new_x = f"give new_x a column labelled {quote(label)}, or " * bool(label)
+        in_new_x = f"give {name} a column labelled {quote(label)}, or " * bool(label)
         return np.full(np.count_nonzero(used), np.nan), (
             f"The fit is weighted, so prediction limits need each new row's weight. To get them, {in_new_x}"
             f'add "{NAME}=W", where W is one weight for all the rows, or a list.'
@@ -49,7 +49,7 @@ def new_row_weights(given: Range | None, label: str, new: Frame, used: np.ndarra
     return np.where(values > 0, values, np.nan), note
 
 
-def _given_column(given: Range, label: str, new: Frame) -> Column:
+def _given_column(given: Range, label: str, new: Frame, name: str) -> Column:
     if isinstance(typed := given.cell, str):
         numbers = [typed_number(part) for part in re.split(r"\s*[,;]\s*|\s+", typed.strip())]
         if None in numbers or name_key(typed) in map(name_key, new.names("")):
@@ -68,7 +68,7 @@ def _given_column(given: Range, label: str, new: Frame) -> Column:
     selected = max(given.shape) - bool(given.rows and frame.labelled)  # Blank cells at the end count too.
     if len(frame.columns) > 1 or not frame.height <= new.height <= selected:
         raise RegfuncsError(
-            f"{NAME} has {counted(frame.height * len(frame.columns), 'weight')} but new_x has "
+            f"{NAME} has {counted(frame.height * len(frame.columns), 'weight')} but {name} has "
             f"{counted(new.height, 'row')}. Give one weight for all the rows, or one for each.",
             "#REF!",
         )

@@ -50,3 +50,4 @@ class Chart:
     note: str = ""  # Shown under the horizontal axis.
     x_is_dated: bool = False  # Whether x holds Excel's day serials.
     x_names: Sequence[str] = ()  # The categories that x = 1, 2, 3 and so on stand for.
+    x_is_log: bool = False

@@ -45,6 +45,15 @@ def fitted_axis(arrays: Iterable[np.ndarray], *, from_zero: bool = False) -> dic
     }
 
 
+def log_axis(arrays: Sequence[np.ndarray]) -> dict[str, Any]:
+    """The same for positive values, with a tick at each power of ten."""
+    powers = np.log10(np.concatenate(arrays))
+    first, last = math.floor(np.nanmin(powers) + 1e-9), math.ceil(np.nanmax(powers) - 1e-9)
+    low, high = float(f"1e{first}"), float(f"1e{min(last, 308)}")
+    # The other axis would otherwise stand at 1, among the points.
+    return {"log_base": 10, "min": low, "max": high, "crossing": "min", "num_format": "General"}
+
+
 def date_axis(arrays: Sequence[np.ndarray]) -> dict[str, Any]:
     """The same for day serials, with ticks at the start of hours, days, months or years."""
     values = np.concatenate(arrays)

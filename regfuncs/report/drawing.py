@@ -10,7 +10,7 @@ from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
 from ..output.charts import Chart, Series
 from ..output.text import distinct_labels, label
-from .axes import date_axis, fitted_axis
+from .axes import date_axis, fitted_axis, log_axis
 from .chart_data import ChartData, Source
 from .styles import GREY, INK, NAVY, RULE, SERIES_COLOURS, WHITE
 
@@ -86,7 +86,8 @@ def draw(book: Workbook, sheet_name: str, chart: Chart, data: ChartData) -> Any:
         heights = [y for s in ordered if not s.percent_axis for y in (s.y, *(s.limits or ()))]
         y_axis |= fitted_axis(heights, from_zero=has_columns)
         if not by_category:
-            x_axis |= (date_axis if chart.x_is_dated else fitted_axis)([np.asarray(s.x) for s in ordered])
+            spanning = log_axis if chart.x_is_log else date_axis if chart.x_is_dated else fitted_axis
+            x_axis |= spanning([np.asarray(s.x) for s in ordered])
     if chart.x_names:
         x_axis |= _name_the_axis(drawn, sheet_name, chart, data, y_axis.get("min", 0.0))
         unnamed.append(len(ordered))

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...cells.grids import Range
 from ...cells.values import NA
+from ...models.curve import CurveModel
 from ...models.model import Model
 from ...output.tables import Table, percent
 from ..arguments import OR_LABEL, SETTING
@@ -41,7 +42,7 @@ def predict(
 
 
 def prediction_table(
-    model: Model, new_x: Range, confidence: float, new_weights: Range | None = None
+    model: Model | CurveModel, new_x: Range, confidence: float, new_weights: Range | None = None
 ) -> Table:
     new, level = model.design.read_new(new_x, new_weights), percent(confidence)
     result = model.predict(new, confidence)

@@ -1,21 +1,12 @@
 """Reading a curve backwards: the x at which it has a value, and the x that the value cannot rule out."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
 Along: TypeAlias = Callable[[np.ndarray], np.ndarray]
 _READINGS_AT_ONCE = 2_000
-
-
-class Inversion(NamedTuple):
-    """For each reading. NaN where there is none."""
-
-    estimate: np.ndarray  # An x among the standards comes before one outside them.
-    other: np.ndarray  # A second x with the same value.
-    lower: np.ndarray
-    upper: np.ndarray
 
 
 class Inverter:
@@ -47,17 +38,17 @@ class Inverter:
         slack = 1e-12 * (self.high - self.low)
         return (self.low - slack <= x) & (x <= self.high + slack)
 
-    def invert(self, readings: np.ndarray, noise: np.ndarray, critical: float) -> Inversion:
-        """The limits are where the prediction limits meet the reading, which for a line is Fieller's interval.
+    def roots(self, readings: np.ndarray) -> np.ndarray:
+        """Two rows: an x for each reading, among the standards if it can be, and another. NaN where there is none."""
+        return np.hstack([self._roots(readings[rows]) for rows in _batches(len(readings))])
 
-        `noise` is the standard deviation of each reading.
+    def limits(self, readings: np.ndarray, noise: np.ndarray, critical: float, estimate: np.ndarray) -> np.ndarray:
+        """Two rows: where the prediction limits meet each reading, which for a line is Fieller's interval.
+
+        `noise` is the standard deviation of each reading. A side on which nothing is ruled out has NaN.
         """
-        parts = []
-        for start in range(0, len(readings), _READINGS_AT_ONCE):
-            rows = slice(start, start + _READINGS_AT_ONCE)
-            estimate, other = self._roots(readings[rows])
-            parts.append([estimate, other, *self._limits(readings[rows], noise[rows], critical, estimate)])
-        return Inversion(*np.hstack(parts))
+        batches = _batches(len(readings))
+        return np.hstack([self._limits(readings[rows], noise[rows], critical, estimate[rows]) for rows in batches])
 
     def _roots(self, readings: np.ndarray) -> np.ndarray:
         signs = np.sign(self.values - readings[:, None])
@@ -96,6 +87,10 @@ class Inverter:
         return limits
 
 
+def _batches(count: int) -> list[slice]:
+    return [slice(start, start + _READINGS_AT_ONCE) for start in range(0, count, _READINGS_AT_ONCE)]
+
+
 def _run(values: np.ndarray, direction: float) -> int:
     """For how many steps the values stay finite and do not turn against the direction."""
     steps = np.diff(values) * np.sign(direction)
@@ -106,7 +101,7 @@ def _bisect(holds: Along, inner: np.ndarray, outer: np.ndarray) -> np.ndarray:
     """Where a condition that holds at `inner` stops holding on the way to `outer`."""
     for _ in range(80):
         middle = inner / 2 + outer / 2
-        if ((middle == inner) | (middle == outer)).all():
+        if ((middle == inner) | (middle == outer)).all():  # So too if there are none.
             break
         is_inner = holds(middle)
         inner, outer = np.where(is_inner, middle, inner), np.where(is_inner, outer, middle)

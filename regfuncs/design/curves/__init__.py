@@ -1,0 +1,1 @@
+"""A typed curve, and the readings that are read back from one."""

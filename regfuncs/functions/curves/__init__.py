@@ -1,0 +1,1 @@
+"""Fitting curves, and reading x from y."""

@@ -1,0 +1,131 @@
+"""Reading x from a measured y."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from ...cells.grids import Range
+from ...cells.values import NA
+from ...design.curves.curve import is_curve
+from ...design.curves.readings import read_readings
+from ...errors import RegfuncsError, quote
+from ...models.calibration import Calibration, Unknowns
+from ...models.curve import CurveModel
+from ...models.linear import LinearModel
+from ...output.tables import Table, percent
+from ..arguments import OR_LABEL, SETTING, Confidence
+from ..catalogue import REGRESSION, Tool, worksheet_function
+from ..options import FitOptions
+from ..regression.residuals import aligned
+from .arguments import CurveOptions, Start
+
+Signal = Annotated[
+    Range,
+    "Input Y range",
+    'The standards\' readings, or text such as "Signal ~ Conc + Conc^2", "Signal ~ logistic4(Conc)" or "y = a*x^b".',
+]
+Standards = Annotated[Range, "Input X range", "The standards' known values; with text, the table with its labels."]
+NewReadings = Annotated[Range, "New Y range", "The readings whose x is wanted.", SETTING]
+ReadingWeights = Annotated[
+    Range | None,
+    "Readings' weights",
+    "After a weighted fit: one weight for all the readings, one for each, or the label of a column of new_y.",
+    OR_LABEL,
+    SETTING,
+]
+Average = Annotated[
+    bool, "Average the readings", "TRUE if each row of new_y, or its only column, holds repeated readings of one sample."
+]
+Repeats = Annotated[int, "Repeats", "How many repeated readings each value of new_y is the mean of. 1 if omitted."]
+
+
+@dataclass(frozen=True)
+class InverseOptions(FitOptions):
+    confidence: Confidence = 0.95
+
+    def calibrated(self, y: Range, x: Range, start: Mapping[str, float] | None) -> LinearModel | CurveModel:
+        text = y.cell if isinstance(y.cell, str) else ""
+        labels = self.source({"y": y, "x": x}).table.names("") if "~" in text else []
+        if not (is_curve(text, labels) or (text and start)):
+            if start:
+                raise RegfuncsError("start is only for a curve that is typed as text. Remove it.")
+            return self.model(y, x)
+        if not self.const:
+            raise RegfuncsError("const does not apply to a curve, whose text says what it has. Remove it.")
+        options = CurveOptions(self.weights, self.include, labels=self.labels, missing=self.missing)
+        return options.model(text, x, start)
+
+
+@worksheet_function("REGINVERSE", category=REGRESSION, tools=[Tool("Read X from Y (Calibration)", "inverse")])
+def inverse(
+    y: Signal,
+    x: Standards,
+    new_y: NewReadings,
+    options: InverseOptions,
+    new_weights: ReadingWeights = None,
+    repeats: Repeats = 1,
+    average: Average = False,
+    start: Start = None,
+) -> Table:
+    """For each reading of y: the x that it stands for on a line, polynomial or curve, with standard error and limits.
+
+    The limits are where the model's prediction limits meet the reading, so they need not be symmetric. A reading
+    outside the standards is flagged, and one with two answers or none gets no estimate.
+    """
+    model = options.calibrated(y, x, start)
+    return inverse_table(model, new_y, options.confidence, new_weights, repeats, average)
+
+
+def inverse_table(
+    model: LinearModel | CurveModel, new_y: Range, confidence: float, weights: Range | None, repeats: int, average: bool
+) -> Table:
+    calibration, readings = Calibration(model, confidence), read_readings(model.design, new_y, average, weights)
+    found = calibration.read(readings.values, readings.counts * repeats, readings.weights)
+    remarks = [_remark(found, row) for row in range(len(found.estimate))]
+    if np.isnan(found.estimate).all():
+        cure = (
+            "Check its units, or dilute the sample"
+            if np.isnan(found.answers[0, 0])
+            else "Fit only the standards on one side of the turn"
+        )
+        raise RegfuncsError(f"The reading {readings.shown[0]:g} has {remarks[0].lower()}. {cure}.", "#NUM!")
+    columns = aligned(readings.used, [readings.shown, *found[:4]], NA)
+    flags = np.full(len(readings.used), "No reading", object)
+    flags[readings.used] = remarks
+    header = ["Reading", "Estimate", "Standard Error", "Lower", "Upper", "Note"]
+    table = Table("Inverse Prediction").add_columns(header, [*columns, flags.tolist()])
+    counts = readings.counts * repeats
+    each = f"the mean of {counts[0]:,} readings" if counts.min() == counts.max() else "the mean of its row"
+    notes = [
+        f"The estimates are of {quote(calibration.name)}, with {percent(confidence)} limits. The standards run from "
+        f"{calibration.standards.min():g} to {calibration.standards.max():g}.",
+        *[f"Each reading is {each}."] * bool(counts.max() > 1),
+        *(_weight_notes(calibration) if readings.weights is None else []),
+    ]
+    return table.add_notes([*notes, *readings.notes, *model.notes])
+
+
+def _remark(found: Unknowns, row: int) -> str:
+    first, other = found.answers[:, row]
+    if np.isnan(first):
+        return "No answer: the curve never reaches it"
+    if np.isnan(found.estimate[row]):
+        return f"Two answers: {min(first, other):.6g} and {max(first, other):.6g}"
+    remarks = ["outside the standards"] * bool(found.is_outside[row])
+    if not np.isnan(other):
+        remarks.append(f"could also be {other:.6g}, beyond the standards")
+    if np.isnan(found.stderr[row]):
+        remarks.append("no limits without its weight")
+    elif open_sides := [side for side in ("lower", "upper") if np.isnan(getattr(found, side)[row])]:
+        remarks.append(f"no {' or '.join(open_sides)} limit: too near where the curve levels off or ends")
+    return "; ".join(remarks).capitalize()
+
+
+def _weight_notes(calibration: Calibration) -> list[str]:
+    if (rule := calibration.weight_rule()) is None:
+        return ['The fit is weighted, so limits need each reading\'s weight. To get them, add "new_weights=W".']
+    of_x, power = rule
+    name = calibration.name if of_x else calibration.model.design.response
+    return [f"The standards' weights go as 1 / {name}^{-power:g}, so each reading was weighted likewise."] * bool(power)
