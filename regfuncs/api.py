@@ -1,4 +1,4 @@
-"""`regfuncs.fit`: a regression from arrays or pandas objects."""
+"""`regfuncs.fit` and `fit_curve`: a regression or a curve from arrays or pandas objects."""
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -13,6 +13,9 @@ from .cells.objects import as_range, assumed_finite
 from .errors import RegfuncsError
 from .functions.arguments import Confidence, read_as
 from .functions.catalogue import read_options
+from .functions.curves.arguments import CurveOptions, CurveText, Start
+from .functions.curves.fitting import curve_table
+from .functions.curves.inverse import Average, Repeats, inverse_table
 from .functions.options import ErrorOptions
 from .functions.regression.checks import check_table
 from .functions.regression.coefficients import coefficient_table
@@ -23,6 +26,7 @@ from .functions.regression.restrictions import Hypothesis, restriction_table
 from .functions.regression.statistics import look_up
 from .functions.regression.summary import summary_table
 from .functions.regression.terms import SumsOfSquares, term_table
+from .models.curve import CurveModel
 from .models.linear import LinearModel
 from .output.tables import Table
 
@@ -31,13 +35,52 @@ _quietly = np.errstate(all="ignore")
 T = TypeVar("T")
 
 
-def _figure(read: Callable[[LinearModel], T]) -> T:
+def _figure(read: Callable[[Any], T]) -> T:
     """A property that gives a copy, so that changing it cannot change the model."""
     return cast(T, property(_quietly(lambda self: copy(read(self.model)))))
 
 
+class _Fitted:
+    """What a regression and a curve both offer."""
+
+    model: Any
+
+    coef = _figure(lambda model: model.coef)
+    stderr = _figure(lambda model: model.stderr)
+    t_values = _figure(lambda model: model.t_values)
+    p_values = _figure(lambda model: model.p_values)
+    covariance = _figure(lambda model: model.covariance)
+    observations = _figure(lambda model: model.observations)
+    df_residual = _figure(lambda model: model.df_residual)
+    bic = _figure(lambda model: float(model.bic))
+    fitted = _figure(lambda model: model.design.by_input_row(model.fitted))
+    residuals = _figure(lambda model: model.design.by_input_row(model.residuals))
+
+    @_quietly
+    def predict(self, new_x: Any, confidence: float = 0.95, *, new_weights: Any = None) -> Table:
+        """As REGPREDICT or CURVEPREDICT."""
+        weights = None if new_weights is None else as_range(new_weights, "new_weights")
+        return prediction_table(self.model, as_range(new_x, "new_x"), _level(confidence), weights)
+
+    @_quietly
+    def inverse(
+        self,
+        new_y: Any,
+        confidence: float = 0.95,
+        *,
+        new_weights: Any = None,
+        repeats: int = 1,
+        average: bool = False,
+    ) -> Table:
+        """As REGINVERSE."""
+        weights = None if new_weights is None else as_range(new_weights, "new_weights")
+        readings, level = as_range(new_y, "new_y"), _level(confidence)
+        counted = read_as(Repeats, repeats, "repeats"), read_as(Average, average, "average")
+        return inverse_table(self.model, readings, level, weights, *counted)
+
+
 @dataclass(frozen=True, repr=False)
-class Regression:
+class Regression(_Fitted):
     """A fitted model. Arrays by term have the intercept first, if there is one. It prints as the summary table.
 
     `fitted` and `residuals` have an entry for each row of the input, and NaN for one that was left out.
@@ -47,18 +90,8 @@ class Regression:
 
     names = _figure(lambda model: model.design.names)
     notes = _figure(lambda model: model.coefficient_notes)
-    coef = _figure(lambda model: model.coef)
-    stderr = _figure(lambda model: model.stderr)
-    t_values = _figure(lambda model: model.t_values)
-    p_values = _figure(lambda model: model.p_values)
-    covariance = _figure(lambda model: model.covariance)
-    observations = _figure(lambda model: model.observations)
-    df_residual = _figure(lambda model: model.df_residual)
     r_squared = _figure(lambda model: float(model.anova.r_squared))
     adjusted_r_squared = _figure(lambda model: float(model.anova.adjusted_r_squared))
-    bic = _figure(lambda model: float(model.bic))
-    fitted = _figure(lambda model: model.design.by_input_row(model.fitted))
-    residuals = _figure(lambda model: model.design.by_input_row(model.residuals))
 
     @_quietly
     def value(self, statistic: str, term: str | int | None = None, confidence: float = 0.95) -> float:
@@ -94,13 +127,6 @@ class Regression:
         typed = read_as(Hypothesis, hypothesis, "hypothesis") or ""
         return restriction_table(self.model, typed, _level(confidence))
 
-    @_quietly
-    def predict(self, new_x: Any, confidence: float = 0.95, *, new_weights: Any = None) -> Table:
-        """As REGPREDICT."""
-        weights = None if new_weights is None else as_range(new_weights, "new_weights")
-        return prediction_table(self.model, as_range(new_x, "new_x"), _level(confidence), weights)
-
-    @_quietly
     def influence(self) -> Table:
         """As REGRESID."""
         return residual_table(self.model)
@@ -109,6 +135,25 @@ class Regression:
     def check(self) -> Table:
         """As REGCHECK."""
         return check_table(self.model).add_notes(self.model.notes)
+
+    def __repr__(self) -> str:
+        return str(self.summary())
+
+
+@dataclass(frozen=True, repr=False)
+class Curve(_Fitted):
+    """A fitted curve, with arrays by parameter. It prints as the table of CURVEFIT."""
+
+    model: CurveModel
+
+    names = _figure(lambda model: model.names)
+    notes = _figure(lambda model: model.notes)
+    r_squared = _figure(lambda model: float(model.r_squared))
+
+    @_quietly
+    def summary(self, confidence: float = 0.95) -> Table:
+        """As CURVEFIT."""
+        return curve_table(self.model, _level(confidence))
 
     def __repr__(self) -> str:
         return str(self.summary())
@@ -153,3 +198,22 @@ def fit(
             return Regression(options.fit(options.design(response, unchecked, totals=False)))
     are_plain = all(isinstance(one, np.ndarray | list | tuple | range) for one in (y, X))
     return Regression(options.fit(options.design(response, as_range(X, "x"), totals=not are_plain)))
+
+
+@_quietly
+def fit_curve(
+    curve: str,
+    table: Any,
+    start: Any = None,
+    weights: Any = None,
+    *,
+    include: Any = None,
+    missing: Any = None,
+) -> Curve:
+    """Fit a curve such as "y = a*exp(-b*x) + c" to the labelled columns of `table`, as CURVEFIT does.
+
+    `start` may be a dict, such as {"b": 0.5}. A refusal is raised as RegfuncsError.
+    """
+    options = read_options(CurveOptions, {"weights": weights, "include": include, "missing": missing})
+    begun = None if start is None else read_as(Start, start, "start")
+    return Curve(options.model(read_as(CurveText, curve, "curve") or "", as_range(table, "table"), begun))

@@ -157,7 +157,8 @@ def design_form(tool: Tool) -> Form:
     inputs, options = arguments, []
     if any(entry.kind == "range" and entry.required for entry in arguments):
         either = [entry for entry in arguments if entry.name in _IN_EITHER_PANE]
-        inputs = [entry for entry in arguments if entry.kind == "range" and entry not in either]
+        inputs = [entry for entry in arguments if entry.name == "curve"]
+        inputs += [entry for entry in arguments if entry.kind == "range" and entry not in either]
         inputs += [*(entry for entry in arguments if entry.name in _ABOUT_THE_DATA), fields.VISIBLE_ONLY]
         options = [entry for entry in arguments if entry not in (*inputs, *either)]
         for entry in either:  # The list of columns is about as high as the output's choices.

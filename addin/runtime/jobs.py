@@ -110,8 +110,8 @@ def _is_range(box: Field, entry: Entry) -> bool:
 def _check_entry(box: Field, value: Any) -> None:
     if value is None and box.required:
         raise RegfuncsError(f"{box.label} is empty. {box.help}")
-    # Model text may stand for y, and a column's name for weights or a filter.
-    if box.kind == "range" and value and not (box.takes_label or "~" in value):
+    # Model text or a curve may stand for y, and a column's name for weights or a filter.
+    if box.kind == "range" and value and not (box.takes_label or "~" in value or "=" in value[1:]):
         raise RegfuncsError(
             f"{box.label} is {quote(value)}, which is not a range of this workbook. "
             "Type one such as A1:A20, or select it with the button beside the box."

@@ -12,8 +12,9 @@ MODELS = "models"
 TABLE = "table"  # The command whose y may hold several models or columns.
 NEW_ROWS = "new_x"  # Typed, or in a file of their own.
 NEW_WEIGHTS = "new_weights"  # Typed, or a column of that file.
-# A file has no formulas, and the other two have options of their own.
-NOT_OPTIONS = ("live", "labels", MODELS)
+CURVE_TABLE, START = "table", "start"
+# A file has no formulas and is itself the table, and the other two have options of their own.
+NOT_OPTIONS = ("live", CURVE_TABLE, "labels", MODELS)
 
 
 def parameters(tool: Tool) -> list[Parameter]:
@@ -43,7 +44,7 @@ def _as_flag(cure: re.Match[str]) -> str:
 
 
 def add_options(parser: ArgumentParser, tool: Tool) -> None:
-    parser.set_defaults(file=None, model=None)
+    parser.set_defaults(file=None, model=None, curve=None)
     for parameter in ranges(tool):
         parser.add_argument(
             option(parameter.name),
@@ -79,6 +80,8 @@ def _range_help(parameter: Parameter, tool: Tool) -> str:
     text = parameter.argument.help.replace("%", "%%")
     if parameter.name == NEW_ROWS:
         return 'The rows to predict for: a file with the predictors\' labels, or cells such as "7,north;3,south".'
+    if parameter.name == START:
+        return 'Where the fit of a curve begins, such as "a=10, b=0.5". Found if omitted.'
     if parameter.name == NEW_WEIGHTS:
         return text.replace("new_x", option(NEW_ROWS))
     if parameter.argument.is_setting:

@@ -19,16 +19,20 @@ from ..cells.text import readings
 from ..cells.values import Rows
 from ..design.clusters import require_one_label
 from ..design.conditions import is_condition, rows_where
+from ..design.curves.curve import suits_curve
 from ..design.parser import require_tilde, suits
 from ..errors import RegfuncsError, quote
 from ..files.columns import FileColumns
 from ..files.reading import FileTable, read_table
 from ..files.row_kinds import is_number
 from ..functions.catalogue import Tool
+from ..functions.curves.arguments import read_start
 from .options import (
+    CURVE_TABLE,
     MAIN_RANGES,
     NEW_ROWS,
     NEW_WEIGHTS,
+    START,
     TABLE,
     option,
     parameters,
@@ -61,8 +65,8 @@ def read_request(tool: Tool, options: Namespace) -> Request:
         typed = getattr(options, parameter.name)
         if typed and parameter.name == NEW_ROWS:
             request.arguments[NEW_ROWS] = _new_rows(typed, options)
-        elif typed and parameter.name == NEW_WEIGHTS:
-            request.arguments[NEW_WEIGHTS] = typed
+        elif typed and parameter.name in (NEW_WEIGHTS, START):
+            request.arguments[parameter.name] = typed
         elif typed and parameter.argument.is_setting and (rows := _typed_numbers(typed, options)):
             request.arguments[parameter.name] = rows
         elif typed:
@@ -75,12 +79,21 @@ def read_request(tool: Tool, options: Namespace) -> Request:
             raise RegfuncsError(f"{option(name)} is {quote(typed)}. {cure}")
         return request
 
-    models = options.model or ()
     condition = names.pop("include")[0] if is_condition(names.get("include", [""])[0], ()) else ""
+    models = options.model or ([options.curve] if options.curve else [])
+    start = read_start(request.arguments[START], option(START)) if START in request.arguments else None
+
+    def is_suited(labels: list[str]) -> bool:
+        may_be_a_curve = tool.takes(START)
+        return all(
+            suits(text, labels) or (may_be_a_curve and suits_curve(text, labels, start or ()))
+            for text in models
+        )
+
     request.source = read_table(
         options.file,
         wanted=[*chain(*names.values()), *_names_in(models)],
-        suits=(lambda labels: all(suits(text, labels) for text in models)) if models else None,
+        suits=is_suited if models else None,
         sheet=options.sheet,
         block=options.range,
         encoding=options.encoding,
@@ -89,7 +102,7 @@ def read_request(tool: Tool, options: Namespace) -> Request:
         labels=options.labels,
         missing=read.get("missing") or UNDECLARED,
         totals="include" not in names,  # The row filter has the last word.
-        ragged=not tool.takes("y"),
+        ragged=not (models or tool.takes("y")),
     )
     frame = request.source.frame
     labels = frame.names("")
@@ -103,10 +116,17 @@ def read_request(tool: Tool, options: Namespace) -> Request:
     chosen = {name: [find_column(labels, text) for text in typed] for name, typed in names.items()}
     if twice := set(chosen.get("y", ())) & set(chosen.get("x", ())):
         raise RegfuncsError(f"{quote(labels[min(twice)])} is both --y and --x. Leave it out of --x.")
-    if options.model:
+    if models:
         # Given by name, weights and a filter are left out of a model's ".".
-        request.arguments |= {name: labels[chosen[name][0]] for name in chosen}
-        request.arguments |= {"y": [[text] for text in options.model], "x": FileColumns(frame)}
+        by_label = {parameter.name for parameter in ranges(tool) if parameter.argument.takes_label}
+        for name, places in chosen.items():
+            request.arguments[name] = (
+                labels[places[0]] if name in by_label else FileColumns(frame.select(places))
+            )
+        if options.curve:
+            request.arguments[CURVE_TABLE] = FileColumns(frame)
+        else:
+            request.arguments |= {"y": [[text] for text in models], "x": FileColumns(frame)}
     else:
         for name in MAIN_RANGES:
             if tool.takes(name) and name not in chosen:
@@ -159,7 +179,8 @@ def _require_one_model(tool: Tool, options: Namespace, names: dict[str, list[str
     if options.model and len(options.model) > 1 and not takes_several_models(tool):
         raise RegfuncsError("--model is given more than once. Give one, or use regfuncs compare.")
     for text in options.model or ():
-        require_tilde(text)
+        if not (tool.takes(START) and "=" in text):
+            require_tilde(text)
     for name in COMPANIONS if tool.command == TABLE else ("y", *COMPANIONS):
         if len(names.get(name, ())) > 1:
             raise RegfuncsError(f"{option(name)} is given more than once. Name one column.")
@@ -167,7 +188,7 @@ def _require_one_model(tool: Tool, options: Namespace, names: dict[str, list[str
 
 def _names_in(models: Sequence[str]) -> list[str]:
     """Roughly, the columns of model text: enough to tell which table comes closest."""
-    pieces = re.split(r"\w*\(|[-~+*:^,)`'\"]", "+".join(models))
+    pieces = re.split(r"\w*\(|[-~=+*/:^,)`'\"]", "+".join(models))
     return [piece.strip() for piece in pieces if piece.strip(" .0123456789")] or list(models)
 
 

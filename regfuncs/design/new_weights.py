@@ -24,7 +24,9 @@ def weights_label(weights: Column | None, table: Frame) -> str:
     return weights.name if is_own else ""
 
 
-def new_row_weights(given: Range | None, label: str, new: Frame, used: np.ndarray, name: str = "new_x") -> tuple[np.ndarray, str]:
+def new_row_weights(
+    given: Range | None, label: str, new: Frame, used: np.ndarray, name: str = "new_x"
+) -> tuple[np.ndarray, str]:
     """For the rows `used` of `new`, with NaN where there is none, and a note."""
     labels = new.names("")
     if given is not None and not (given.is_one_cell and given.cell in (None, "")):

@@ -47,7 +47,9 @@ class Calibration:
         self.name, self.standards = source.name, source.values
         if not model.df_residual or self.standards.min() == self.standards.max():
             raise RegfuncsError("There are too few different standards to give limits. Add some.", "#NUM!")
-        self._shape = _of_curve(model) if isinstance(model, CurveModel) else _of_terms(model, next(iter(sources)))
+        self._shape = (
+            _of_curve(model) if isinstance(model, CurveModel) else _of_terms(model, next(iter(sources)))
+        )
         self._critical = t_critical((1 - confidence) / 2, model.df_residual)
         self._require_a_slope()
         self._inverter = Inverter(*self._shape[:3], self.standards)

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..cells.names import listed
 from ..design.curves.curve import Curve
-from ..design.design import Design, NewRows
 from ..design.curves.parser import curve_values, parameter_key
+from ..design.design import Design, NewRows
 from ..design.expressions.tree import Call, names_in
 from ..errors import RegfuncsError, counted, quote
 from ..stats.curves.derivatives import differentiate
@@ -71,7 +71,8 @@ class CurveModel:
             if parameter_key(name) not in places:
                 what = "a column's label, and so no" if name in self.curve.names else "not a"
                 raise RegfuncsError(
-                    f"start has {quote(name, 24)}, which is {what} parameter of the curve. Use {listed(self.names, 5)}.",
+                    f"start has {quote(name, 24)}, which is {what} parameter of the curve. "
+ f"Use {listed(self.names, 5)}.",
                     "#NAME?",
                 )
         return {places[parameter_key(name)]: value for name, value in start.items()}
@@ -84,7 +85,7 @@ class CurveModel:
         return values, dict(zip(NAMED_CURVES[part.function].parameters, places, strict=True))
 
     def _solve(self, start: dict[int, float]) -> Solution:
-        hints, far = {}, None
+        hints, far = dict[int, np.ndarray](), None
         for part in self.curve.named_parts:
             named, (x, places) = NAMED_CURVES[part.function], self._named(part)
             name = self.curve.text(part.arguments[0])
@@ -104,7 +105,8 @@ class CurveModel:
             if not far:
                 raise
             raise RegfuncsError(
-                f"The fit failed, since the curve's size is measured at 0, far from the data. Write {far}.", "#NUM!"
+                f"The fit failed, since the curve's size is measured at 0, far from the data. Write {far}.",
+                "#NUM!",
             ) from error
 
     def _in_usual_form(self, theta: np.ndarray) -> np.ndarray:
@@ -126,7 +128,9 @@ class CurveModel:
 
     def linearized(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The curve, and its derivatives by the parameters."""
-        return differentiate(lambda theta: self.curve(theta, list(x.T)), list(self.coef), range(self.parameters))
+        return differentiate(
+            lambda theta: self.curve(theta, list(x.T)), list(self.coef), range(self.parameters)
+        )
 
     def slope(self, x: np.ndarray) -> np.ndarray:
         """In the first predictor."""
@@ -136,7 +140,9 @@ class CurveModel:
         """The standard error of whatever has these derivatives by the parameters."""
         known, errors = np.isfinite(slopes).all(axis=1), np.full(len(slopes), np.nan)
         if known.any():
-            errors[known] = self._errors.spread(self._tangent.in_basis(Data(errors[known], slopes[known], False)))
+            errors[known] = self._errors.spread(
+                self._tangent.in_basis(Data(np.zeros(known.sum()), slopes[known], False))
+            )
         return errors
 
     def limits_about(self, estimate: np.ndarray, stderr: np.ndarray, confidence: float) -> Limits:
@@ -204,12 +210,16 @@ class CurveModel:
         """Reasons to distrust the fit. Each is among the notes."""
         found = []
         if (better := self._solution.better) is not None:
-            values = ", ".join(f"{name} = {value:.4g}" for name, value in zip(self.names, better, strict=True))
+            values = ", ".join(
+                f"{name} = {value:.4g}" for name, value in zip(self.names, better, strict=True)
+            )
             found.append(f"Another start gives a much closer fit: {values}. To get it, leave out the start.")
         df = max(self.parameters - 1, 1)
         f = self.r_squared / df / ((1 - self.r_squared) / self.df_residual)
         if not (self.is_exact or f_upper_tail(f, df, self.df_residual) < 0.05):
-            found.append("The curve fits no better than a flat line might by chance, so do not rely on its shape.")
+            found.append(
+                "The curve fits no better than a flat line might by chance, so do not rely on its shape."
+            )
         elif self._misses_the_shape:
             found.append(
                 "The points stray from the curve in a pattern that chance does not explain, so it may have the wrong "
@@ -220,7 +230,9 @@ class CurveModel:
                 x, places = self._named(part)
                 value, error = self.coef[places[halfway]], self.stderr[places[halfway]]
                 if not x[x > 0].min() <= value <= x.max():
-                    found.append(f"{halfway} lies outside the data, so it rests on the curve's shape. Cover a wider range.")
+                    found.append(
+                        f"{halfway} lies outside the data, so it rests on the curve's shape. Cover a wider range."
+                    )
                 if value < t_critical(0.025, self.df_residual) * error:
                     found.append(
                         f"{halfway} is poorly determined: its 95% limits reach below 0, which it cannot be, so they "

@@ -32,7 +32,10 @@ def curve_charts(model: CurveModel, confidence: float) -> list[Chart]:
     places = (np.geomspace if is_log else np.linspace)(low, high, CURVE_POINTS)
     if is_log and not x.values.all():
         zero = 10 ** np.round(np.log10(low / ZERO_GAP))
-        x, note = x._replace(values=np.where(x.values, x.values, zero)), f"Log scale, with 0 drawn at {zero:g}"
+        x, note = (
+            x._replace(values=np.where(x.values, x.values, zero)),
+            f"Log scale, with 0 drawn at {zero:g}",
+        )
         places = np.geomspace(np.sqrt(low * zero), high, CURVE_POINTS)
     new = NewRows(Data(np.zeros(len(places)), places[:, None], False), np.ones(len(places), bool), ())
     fit, level = model.predict(new, confidence), percent(confidence)
@@ -40,7 +43,7 @@ def curve_charts(model: CurveModel, confidence: float) -> list[Chart]:
     series.append(Series.band(f"{level} confidence", places, fit.confidence_limits, colour=1))
     if model.weights is None and fit.prediction_limits:  # Otherwise they depend on the new row's weight.
         series.append(Series.band(f"{level} prediction", places, fit.prediction_limits, colour=5))
-    note = note or "Log scale" * is_log
+    note = note or ("Log scale" if is_log else "")
     charts = [
         x.chart("Fitted Curve", actual.title, series, note),
         x.chart("Residuals", missed.title, [x.series(missed)], note),
@@ -51,4 +54,6 @@ def curve_charts(model: CurveModel, confidence: float) -> list[Chart]:
 def _spans_decades(x: np.ndarray) -> bool:
     """As dilutions do, most of which an even scale would crowd into its first fifth."""
     doses = np.unique(x[x > 0])
-    return x.min() >= 0 and len(doses) > 2 and doses[-1] >= 100 * doses[0] and np.median(doses) < doses[-1] / 5
+    return (
+        x.min() >= 0 and len(doses) > 2 and doses[-1] >= 100 * doses[0] and np.median(doses) < doses[-1] / 5
+    )

@@ -10,7 +10,6 @@ from ... import limits
 from ...errors import RegfuncsError, quote
 from ...stats.curves.named import NAMED_CURVES
 from ..design import Design
-from .parser import CurveParser, curve_values
 from ..expressions.scanner import BOUNDARY
 from ..expressions.tree import Call, Node, names_in, parts, written
 from ..parser import suits
@@ -18,6 +17,7 @@ from ..reading import Source
 from ..terms import ModelSpec, Variable
 from ..transforms import require_numbers
 from ..variables import VariableParser
+from .parser import CurveParser, curve_values
 
 EXAMPLES = '"y = a*exp(-b*x) + c" or "Rate ~ michaelis(Conc)"'
 
@@ -31,7 +31,9 @@ class Curve:
     parameters: list[int]
 
     def __call__(self, theta: Sequence[Any], x: Sequence[Any]) -> Any:
-        return curve_values(self.node, dict(zip([*self.parameters, *self.columns], [*theta, *x], strict=True)))
+        return curve_values(
+            self.node, dict(zip([*self.parameters, *self.columns], [*theta, *x], strict=True))
+        )
 
     @cached_property
     def named_parts(self) -> list[Call]:
@@ -56,7 +58,10 @@ class Curve:
     @property
     def meanings(self) -> list[str]:
         """Of the parameters of named curves."""
-        return [NAMED_CURVES[one.function].meaning.format(x=self.text(one.arguments[0])) for one in self.named_parts]
+        return [
+            NAMED_CURVES[one.function].meaning.format(x=self.text(one.arguments[0]))
+            for one in self.named_parts
+        ]
 
     def design(self, source: Source) -> Design:
         for j in self.columns:
@@ -76,7 +81,9 @@ def parse_curve(text: str, labels: Sequence[str], declared: Collection[str] = ()
     """`declared` are the names that have a start, and so are surely parameters."""
     limits.require_within(len(text), limits.MODEL_TEXT, "characters in the curve", "Shorten it.")
     if not re.search(r"\S.*[=~]", text, re.DOTALL):
-        raise RegfuncsError(f"{quote(text)} does not say which column it explains. Write a curve such as {EXAMPLES}.")
+        raise RegfuncsError(
+            f"{quote(text)} does not say which column it explains. Write a curve such as {EXAMPLES}."
+        )
     left, right = _ResponseParser(text, labels, {}), CurveParser(text, labels, declared)
     response = left.variable()
     if not left.take("~"):

@@ -19,7 +19,14 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{name: function for name, (function, _) in FUNCTIONS.items()},
     **{"tan": np.tan, "tanh": np.tanh, "arctan": np.arctan, "atan": np.arctan},
 }
-_OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power, NEGATE: np.negative}
+_OPERATORS = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    NEGATE: np.negative,
+}
 _SUFFIX = "0123456789_"
 
 
@@ -96,7 +103,9 @@ class CurveParser(ExpressionParser):
             self.require_unlike_labels(typed)
             return self.parameter(typed)
         if name_key(typed) not in self.by_key and re.fullmatch(r"[\d.]+ ?[^\W\d]\w*|\w{1,2} \w+", typed):
-            raise RegfuncsError(f"{quote(typed)} is no column's label. For a product, write * between its parts.")
+            raise RegfuncsError(
+                f"{quote(typed)} is no column's label. For a product, write * between its parts."
+            )
         return find_column(self.labels, typed)
 
     def parameter(self, name: str) -> int:

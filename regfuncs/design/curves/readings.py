@@ -31,17 +31,22 @@ def read_readings(design: Design, source: Range, average: bool, weights: Range |
     known = design.rows.variables[response].column
     is_a_row = source.height == 1 < source.width and not source.labelled
     by_rows = is_a_row and not average
-    frame = read_like(source, "new_y", [known] * (1 if by_rows else source.width), design.missing, by_rows=by_rows)
+    frame = read_like(
+        source, "new_y", [known] * (1 if by_rows else source.width), design.missing, by_rows=by_rows
+    )
     columns = _reading_columns(frame, known.name, design.weights_label, average)
     for column in columns:
         column.check()
         if column.levels:
-            raise RegfuncsError(f"new_y has {quote(column.levels[0])}, where it needs a number. Correct or clear it.")
+            raise RegfuncsError(
+                f"new_y has {quote(column.levels[0])}, where it needs a number. Correct or clear it."
+            )
     shown = np.column_stack([column.values for column in columns])
     values = np.column_stack([transform(response, column, design.centres).values for column in columns])
     if np.isinf(values).any():
         raise RegfuncsError(
-            f"{quote(response.name)} is undefined for the reading {shown[np.isinf(values)][0]:g}. Remove it.", "#NUM!"
+            f"{quote(response.name)} is undefined for the reading {shown[np.isinf(values)][0]:g}. Remove it.",
+            "#NUM!",
         )
     if average and len(columns) == 1:
         shown, values, frame = shown.T, values.T, frame.head(1)
@@ -58,7 +63,9 @@ def read_readings(design: Design, source: Range, average: bool, weights: Range |
 
 def _reading_columns(frame: Frame, label: str, weights_label: str, average: bool) -> list[Column]:
     named = [column for column in frame.columns if label and name_key(column.name) == name_key(label)]
-    others = [one for one in frame.columns if not weights_label or name_key(one.name) != name_key(weights_label)]
+    others = [
+        one for one in frame.columns if not weights_label or name_key(one.name) != name_key(weights_label)
+    ]
     columns = named or others
     if len(columns) != 1 and not (average and columns):
         raise RegfuncsError(

@@ -21,7 +21,7 @@ _Number = Annotated[float, "", ""]
 
 def read_start(value: Any, name: str) -> dict[str, float] | None:
     if isinstance(value, Mapping):
-        rows = list(value.items())
+        rows: list[Any] = list(value.items())
     else:
         source = as_range(value, name).arranged(name, by_rows=False)
         rows = [*(source.as_grid() if isinstance(source, Array) else source).rows]
@@ -34,12 +34,21 @@ def read_start(value: Any, name: str) -> dict[str, float] | None:
         is_across = not any(isinstance(cell, str) for cell in rows[1])
         rows = list(zip(*rows, strict=True)) if is_across else rows
     if any(len(row) != 2 or not isinstance(row[0], str) for row in rows):
-        raise RegfuncsError(f'{name} needs two columns, of names and of values, or text such as "a=10, b=0.5".')
-    if rows[1:] and isinstance(top := rows[0][1], str) and top.strip()[:1].isalpha() and typed_number(top) is None:
+        raise RegfuncsError(
+            f'{name} needs two columns, of names and of values, or text such as "a=10, b=0.5".'
+        )
+    if (
+        rows[1:]
+        and isinstance(top := rows[0][1], str)
+        and top.strip()[:1].isalpha()
+        and typed_number(top) is None
+    ):
         rows = rows[1:]  # A header.
     if len({parameter_key(key.strip()) for key, _ in rows}) < len(rows):
         raise RegfuncsError(f"{name} names a parameter twice. Remove one.")
-    values = {key.strip(): read_as(_Number, cell, f"The start for {quote(key.strip())}") for key, cell in rows}
+    values = {
+        key.strip(): read_as(_Number, cell, f"The start for {quote(key.strip())}") for key, cell in rows
+    }
     return {key: number for key, number in values.items() if number is not None} or None
 
 
@@ -53,7 +62,7 @@ CurveTable = Annotated[Range, "Table", "The columns that the curve names, with t
 Start = Annotated[
     dict[str, float] | None,
     "Start",
-    'Where the fit of a curve begins: two columns, of names and values, or text such as "a=10, b=0.5". Found if omitted.',
+    'Where a curve\'s fit begins: two columns, of names and values, or text such as "a=10, b=0.5". Found if omitted.',
     PAIRS | {"kind": "range"},
     read_by(read_start),
     OR_LABEL,

@@ -16,7 +16,10 @@ from ..regression.residuals import aligned
 from .arguments import CurveOptions, CurveTable, CurveText, Start
 
 OptionalRows = Annotated[
-    Range | None, "New X range", "Rows to predict for, if any: the curve's columns, in any order under labels.", SETTING
+    Range | None,
+    "New X range",
+    "Rows to predict for, if any: the curve's columns, in any order under labels.",
+    SETTING,
 ]
 Live = Annotated[bool, "Live formulas", "TRUE gives each table a formula that keeps it current."]
 
@@ -81,10 +84,18 @@ def curve_table(model: CurveModel, confidence: float) -> Table:
 
 def _parameter_rows(model: CurveModel, confidence: float) -> list[Any]:
     level = percent(confidence)
-    header = ["Parameter", "Estimate", "Standard Error", "t Stat", "P-value", f"Lower {level}", f"Upper {level}"]
-    tests = [model.t_values, map(PValue, model.p_values)]
-    limits = model.limits_about(model.coef, model.stderr, confidence)
-    return [header, *zip(model.names, model.coef, model.stderr, *tests, *limits, strict=True)]
+    header = [
+        "Parameter",
+        "Estimate",
+        "Standard Error",
+        "t Stat",
+        "P-value",
+        f"Lower {level}",
+        f"Upper {level}",
+    ]
+    tests: list[Any] = [model.t_values, map(PValue, model.p_values)]
+    lower, upper = model.limits_about(model.coef, model.stderr, confidence)
+    return [header, *zip(model.names, model.coef, model.stderr, *tests, lower, upper, strict=True)]
 
 
 def _statistic_rows(model: CurveModel) -> list[list[Any]]:
@@ -97,7 +108,9 @@ def _statistic_rows(model: CurveModel) -> list[list[Any]]:
         ["AIC", model.aic],
         ["BIC", model.bic],
     ]
-    return rows + [["Lack of Fit P-value", PValue(lack.test.p_value)]] if (lack := model.lack_of_fit) else rows
+    return (
+        rows + [["Lack of Fit P-value", PValue(lack.test.p_value)]] if (lack := model.lack_of_fit) else rows
+    )
 
 
 def _description(model: CurveModel) -> list[str]:
@@ -116,7 +129,9 @@ def _overview(model: CurveModel, confidence: float) -> Table:
     for note in model.notes:
         table.add_text(note, "warning" if note in model.warnings else "paragraph")
     if not model.warnings:
-        table.add_text("The fit converged, and no check found a fault. Look at the residuals too.", "paragraph")
+        table.add_text(
+            "The fit converged, and no check found a fault. Look at the residuals too.", "paragraph"
+        )
     return table.add_text("Fit", "heading", gap=1).add(_statistic_rows(model), header=False)
 
 

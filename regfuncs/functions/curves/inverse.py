@@ -26,7 +26,9 @@ Signal = Annotated[
     "Input Y range",
     'The standards\' readings, or text such as "Signal ~ Conc + Conc^2", "Signal ~ logistic4(Conc)" or "y = a*x^b".',
 ]
-Standards = Annotated[Range, "Input X range", "The standards' known values; with text, the table with its labels."]
+Standards = Annotated[
+    Range, "Input X range", "The standards' known values; with text, the table with its labels."
+]
 NewReadings = Annotated[Range, "New Y range", "The readings whose x is wanted.", SETTING]
 ReadingWeights = Annotated[
     Range | None,
@@ -36,9 +38,13 @@ ReadingWeights = Annotated[
     SETTING,
 ]
 Average = Annotated[
-    bool, "Average the readings", "TRUE if each row of new_y, or its only column, holds repeated readings of one sample."
+    bool,
+    "Average the readings",
+    "TRUE if each row of new_y, or its only column, holds repeated readings of one sample.",
 ]
-Repeats = Annotated[int, "Repeats", "How many repeated readings each value of new_y is the mean of. 1 if omitted."]
+Repeats = Annotated[
+    int, "Repeats", "How many repeated readings each value of new_y is the mean of. 1 if omitted."
+]
 
 
 @dataclass(frozen=True)
@@ -79,9 +85,17 @@ def inverse(
 
 
 def inverse_table(
-    model: LinearModel | CurveModel, new_y: Range, confidence: float, weights: Range | None, repeats: int, average: bool
+    model: LinearModel | CurveModel,
+    new_y: Range,
+    confidence: float,
+    weights: Range | None,
+    repeats: int,
+    average: bool,
 ) -> Table:
-    calibration, readings = Calibration(model, confidence), read_readings(model.design, new_y, average, weights)
+    calibration, readings = (
+        Calibration(model, confidence),
+        read_readings(model.design, new_y, average, weights),
+    )
     found = calibration.read(readings.values, readings.counts * repeats, readings.weights)
     remarks = [_remark(found, row) for row in range(len(found.estimate))]
     if np.isnan(found.estimate).all():
@@ -125,7 +139,11 @@ def _remark(found: Unknowns, row: int) -> str:
 
 def _weight_notes(calibration: Calibration) -> list[str]:
     if (rule := calibration.weight_rule()) is None:
-        return ['The fit is weighted, so limits need each reading\'s weight. To get them, add "new_weights=W".']
+        return [
+            'The fit is weighted, so limits need each reading\'s weight. To get them, add "new_weights=W".'
+        ]
     of_x, power = rule
     name = calibration.name if of_x else calibration.model.design.response
-    return [f"The standards' weights go as 1 / {name}^{-power:g}, so each reading was weighted likewise."] * bool(power)
+    return [
+        f"The standards' weights go as 1 / {name}^{-power:g}, so each reading was weighted likewise."
+    ] * bool(power)

@@ -49,7 +49,10 @@ def _best(problem: Problem, starts: np.ndarray) -> Solution:
     # The search saw only some rows of a long table, so all of them rank its starts.
     for start in sorted(starts, key=lambda theta: float(f"{problem.sum_of_squares(theta):.5g}")):
         found = _refined(problem, start, "lm")
-        if found.sum_of_squares < best.sum_of_squares * (1 - SAME_FIT if found.fault else 1 + SAME_FIT) + EXACT:
+        if (
+            found.sum_of_squares
+            < best.sum_of_squares * (1 - SAME_FIT if found.fault else 1 + SAME_FIT) + EXACT
+        ):
             best = found
         if not best.fault:
             break
@@ -122,10 +125,14 @@ def _judged(problem: Problem, theta: np.ndarray) -> Solution:
         return Solution(theta, np.inf, _UNDEFINED)
     columns, sizes = unit_columns(slopes)
     _, lengths, axes = np.linalg.svd(columns, full_matrices=False)
-    rounding = 4 * _EPSILON * np.linalg.norm(np.abs(problem.y * problem.scale) + np.abs(slopes) @ np.abs(theta))
+    rounding = (
+        4 * _EPSILON * np.linalg.norm(np.abs(problem.y * problem.scale) + np.abs(slopes) @ np.abs(theta))
+    )
     step, offset = _gauss_newton(problem, theta)
     fault = ""
-    if idle := [j for j in range(len(theta)) if _is_idle(problem, theta, j, residuals, columns[:, j], sizes[j])]:
+    if idle := [
+        j for j in range(len(theta)) if _is_idle(problem, theta, j, residuals, columns[:, j], sizes[j])
+    ]:
         fault = (
             f"The data cannot determine {_named(problem, idle)}: near the best fit, other values give the same "
             "curve. Add points where the curve bends, or fit a simpler curve."

@@ -18,7 +18,9 @@ class Inverter:
         steps = np.geomspace(1e-12, 1e12, 600)
         outward, about_zero = (high - low) * steps[225:], max(-low, high) * steps[:300]
         grid = np.unique(
-            np.concatenate([np.linspace(low, high, 401), low - outward, high + outward, about_zero, -about_zero, [0]])
+            np.concatenate(
+                [np.linspace(low, high, 401), low - outward, high + outward, about_zero, -about_zero, [0]]
+            )
         )
         signs = np.sign(slope(grid))
         turns = np.flatnonzero(signs[:-1] * signs[1:] < 0)
@@ -42,13 +44,17 @@ class Inverter:
         """Two rows: an x for each reading, among the standards if it can be, and another. NaN where there is none."""
         return np.hstack([self._roots(readings[rows]) for rows in _batches(len(readings))])
 
-    def limits(self, readings: np.ndarray, noise: np.ndarray, critical: float, estimate: np.ndarray) -> np.ndarray:
+    def limits(
+        self, readings: np.ndarray, noise: np.ndarray, critical: float, estimate: np.ndarray
+    ) -> np.ndarray:
         """Two rows: where the prediction limits meet each reading, which for a line is Fieller's interval.
 
         `noise` is the standard deviation of each reading. A side on which nothing is ruled out has NaN.
         """
         batches = _batches(len(readings))
-        return np.hstack([self._limits(readings[rows], noise[rows], critical, estimate[rows]) for rows in batches])
+        return np.hstack(
+            [self._limits(readings[rows], noise[rows], critical, estimate[rows]) for rows in batches]
+        )
 
     def _roots(self, readings: np.ndarray) -> np.ndarray:
         signs = np.sign(self.values - readings[:, None])
@@ -66,11 +72,18 @@ class Inverter:
 
     def _root(self, readings: np.ndarray, cells: np.ndarray) -> np.ndarray:
         side = np.sign(self.values[cells] - readings)
-        return _bisect(lambda x: (self.value(x) - readings) * side > 0, self.grid[cells], self.grid[cells + 1])
+        return _bisect(
+            lambda x: (self.value(x) - readings) * side > 0, self.grid[cells], self.grid[cells + 1]
+        )
 
-    def _limits(self, readings: np.ndarray, noise: np.ndarray, critical: float, estimate: np.ndarray) -> np.ndarray:
+    def _limits(
+        self, readings: np.ndarray, noise: np.ndarray, critical: float, estimate: np.ndarray
+    ) -> np.ndarray:
         """They span every x among the standards that is not ruled out, even where those lie in two stretches."""
-        gaps, margins = np.abs(self.values - readings[:, None]), critical * np.hypot(self.errors, noise[:, None])
+        gaps, margins = (
+            np.abs(self.values - readings[:, None]),
+            critical * np.hypot(self.errors, noise[:, None]),
+        )
         ruled_out, possible = gaps > margins, (gaps <= margins) & self.is_inside
         lowest = np.minimum(estimate, np.where(possible, self.grid, np.inf).min(axis=1))
         highest = np.maximum(estimate, np.where(possible, self.grid, -np.inf).max(axis=1))
@@ -80,7 +93,9 @@ class Inverter:
         bounded, limits = np.isfinite(outer), np.full(outer.shape, np.nan)
         rows = np.nonzero(bounded)[1]
         limits[bounded] = _bisect(
-            lambda x: np.abs(self.value(x) - readings[rows]) <= critical * np.hypot(self.stderr(x), noise[rows]),
+            lambda x: (
+                np.abs(self.value(x) - readings[rows]) <= critical * np.hypot(self.stderr(x), noise[rows])
+            ),
             inner[bounded],
             outer[bounded],
         )

@@ -39,7 +39,7 @@ NAMED_CURVES = {
     "michaelis": NamedCurve(
         ("Vmax", "Km"),
         "Vmax * {x} / (Km + {x})",
-"Vmax is the level that the curve approaches, and Km the {x} at which it is halfway there.",
+        "Vmax is the level that the curve approaches, and Km the {x} at which it is halfway there.",
         lambda x, vmax, km: vmax * x / (km + x),
         lambda x: {"Km": _doses(x)},
         needs_doses=True,
@@ -48,8 +48,8 @@ NAMED_CURVES = {
     "logistic4": NamedCurve(
         ("Bottom", "Top", "EC50", "Hill"),
         "Bottom + (Top - Bottom) / (1 + (EC50 / {x})^Hill)",
-"EC50 is the {x} at which the curve is halfway between Bottom and Top. Hill is its steepness, and is "
-"negative if it falls.",
+        "EC50 is the {x} at which the curve is halfway between Bottom and Top. Hill is its steepness, and is "
+        "negative if it falls.",
         _logistic4,
         lambda x: {"EC50": _doses(x), "Hill": np.geomspace(0.5, 20, 20) * 4 / np.ptp(np.log(_doses(x)))},
         needs_doses=True,
@@ -61,21 +61,21 @@ NAMED_CURVES = {
     "growth": NamedCurve(
         ("Initial", "Rate"),
         "Initial * exp(Rate * {x})",
-"Initial is the value where {x} is 0. It doubles each time that {x} goes up by 0.693 / Rate.",
+        "Initial is the value where {x} is 0. It doubles each time that {x} goes up by 0.693 / Rate.",
         lambda x, initial, rate: initial * np.exp(rate * x),
         lambda x: {"Rate": _rates(x)},
     ),
     "decay": NamedCurve(
         ("Amplitude", "Rate"),
         "Amplitude * exp(-Rate * {x})",
-"Amplitude is what is still to decay where {x} is 0. The half-life is 0.693 / Rate.",
+        "Amplitude is what is still to decay where {x} is 0. The half-life is 0.693 / Rate.",
         lambda x, amplitude, rate: amplitude * np.exp(-rate * x),
         lambda x: {"Rate": _rates(x)},
     ),
     "power": NamedCurve(
         ("Scale", "Exponent"),
         "Scale * {x}^Exponent",
-"Scale is the value where {x} is 1. A rise of 1% in {x} goes with a change of about Exponent %.",
+        "Scale is the value where {x} is 1. A rise of 1% in {x} goes with a change of about Exponent %.",
         lambda x, scale, exponent: scale * np.power(x, exponent),
         lambda x: {"Exponent": np.linspace(-6, 6, 48)},
         needs_doses=True,
@@ -83,14 +83,17 @@ NAMED_CURVES = {
     "gompertz": NamedCurve(
         ("Asymptote", "Rate", "Inflection"),
         "Asymptote * exp(-exp(-Rate * ({x} - Inflection)))",
-"Asymptote is the upper level, and Inflection the {x} at which the curve is steepest.",
+        "Asymptote is the upper level, and Inflection the {x} at which the curve is steepest.",
         lambda x, asymptote, rate, inflection: asymptote * np.exp(-np.exp(-rate * (x - inflection))),
-        lambda x: {"Rate": np.outer([1, -1], np.geomspace(1, 40, 20)).ravel() / np.ptp(x), "Inflection": _places(x)},
+        lambda x: {
+            "Rate": np.outer([1, -1], np.geomspace(1, 40, 20)).ravel() / np.ptp(x),
+            "Inflection": _places(x),
+        },
     ),
     "gaussian": NamedCurve(
         ("Height", "Center", "SD"),
         "Height * exp(-(({x} - Center) / SD)^2 / 2)",
-"The peak is at Center, and its width at half its height is 2.355 times SD.",
+        "The peak is at Center, and its width at half its height is 2.355 times SD.",
         lambda x, height, center, sd: height * np.exp(-(((x - center) / sd) ** 2) / 2),
         lambda x: {"Center": _places(x), "SD": np.geomspace(0.005, 1, 30) * np.ptp(x)},
     ),

@@ -27,7 +27,7 @@ class Problem:
         return self.root_weights / power_of_two_above(np.abs(self.y * self.root_weights).max())
 
     def function(self, parameters: Sequence[Any]) -> Any:
-        return self.curve(parameters, self.x)
+        return self.curve(parameters, list(self.x))
 
     def residuals(self, theta: np.ndarray) -> np.ndarray:
         return (self.y - self.function(_each(theta))) * self.scale

@@ -39,7 +39,10 @@ def search(problem: Problem, hints: Mapping[int, np.ndarray]) -> np.ndarray:
             theta[::2] = np.where(kept, best[random.randint(len(best), size=len(kept))], theta[::2])
         theta, sums = _solve_linear(problem, theta, linear)
         # The best guesses often share one valley, so others go along with them.
-        order, walkers = np.argsort(sums)[: np.isfinite(sums).sum()], WALKERS * effort // (2 if is_blind else 8)
+        order, walkers = (
+            np.argsort(sums)[: np.isfinite(sums).sum()],
+            WALKERS * effort // (2 if is_blind else 8),
+        )
         chosen = np.union1d(order[:walkers], order[:: max(len(order) // (2 * walkers), 1)][:walkers])
         theta, sums = descend(problem, np.vstack([best, theta[chosen]]), linear, 30)
         if not len(theta):
@@ -76,7 +79,9 @@ def descend(
     return theta, sums
 
 
-def _solve_linear(problem: Problem, theta: np.ndarray, linear: Sequence[int]) -> tuple[np.ndarray, np.ndarray]:
+def _solve_linear(
+    problem: Problem, theta: np.ndarray, linear: Sequence[int]
+) -> tuple[np.ndarray, np.ndarray]:
     theta = theta.copy()
     if linear:
         theta[:, linear] = 0
@@ -109,7 +114,7 @@ def _any_size(problem: Problem, random: np.random.RandomState, count: int = 400)
 
 def _leaders(problem: Problem, theta: np.ndarray, sums: np.ndarray) -> np.ndarray:
     """The best few that differ. Of equal fits the gentlest stands, such as the slowest of waves that alias."""
-    leaders, left = [], np.isfinite(sums)
+    leaders, left = list[np.ndarray](), np.isfinite(sums)
     while left.any() and len(leaders) < FINALISTS:
         equal = left & (sums <= sums[left].min() * (1 + SAME_FIT) + EXACT)
         sway = np.abs(problem.linearized(theta[equal])[1] * theta[equal, None]).sum(axis=(1, 2))
