@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from . import cells, clusters, comparisons, fits, processes, tables, tools
+from . import cells, clusters, comparisons, curves, fits, processes, tables, tools
 from .timing import HAS_R
 
 GROUPS = {
@@ -17,6 +17,7 @@ GROUPS = {
     "processes": processes,
     "comparisons": comparisons,
     "tables": tables,
+    "curves": curves,
     "tools": tools,
     "clusters": clusters,
 }

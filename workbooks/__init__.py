@@ -4,4 +4,5 @@ EXAMPLES = {
     "diamonds": "Diamond prices",
     "poverty": "Poverty in the US states",
     "model-comparison": "Checking and comparing models",
+    "curves": "Curves and calibration",
 }

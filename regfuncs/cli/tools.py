@@ -34,7 +34,7 @@ def add_commands(commands: Any) -> None:
 def _run(tool: Tool, options: Namespace) -> int:
     is_regression = tool.command == regress.COMMAND
     if options.output:
-        sources = [options.file, *map(Path, getattr(options, NEW_ROWS, ()))]
+        sources = [options.file, *map(Path, getattr(options, NEW_ROWS, None) or ())]
         _check_output(options.output, sources, options.force)
     with progress_line() as set_step:
         set_step("Reading the data")

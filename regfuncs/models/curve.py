@@ -72,7 +72,7 @@ class CurveModel:
                 what = "a column's label, and so no" if name in self.curve.names else "not a"
                 raise RegfuncsError(
                     f"start has {quote(name, 24)}, which is {what} parameter of the curve. "
- f"Use {listed(self.names, 5)}.",
+                    f"Use {listed(self.names, 5)}.",
                     "#NAME?",
                 )
         return {places[parameter_key(name)]: value for name, value in start.items()}

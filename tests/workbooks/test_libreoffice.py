@@ -8,13 +8,19 @@ import pytest
 from regfuncs_addin.build.xlam import build_addin
 
 from workbooks.source import write_workbooks
+from workbooks.source.curves import ASSAYS
 from workbooks.source.data import DIAMONDS, POVERTY
 
 from .office import python_with_uno, running_office
 from .reading import Workbook, committed, copy_without_results, each_workbook, positions, same
 
 # A cell of the Data sheet that every model depends on, and its new value.
-CHANGES = {"diamonds": ("A4", 9.5), "poverty": ("C10", 11.2), "model-comparison": ("C10", 11.2)}
+CHANGES = {
+    "curves": ("A10", 12.0),
+    "diamonds": ("A4", 9.5),
+    "poverty": ("C10", 11.2),
+    "model-comparison": ("C10", 11.2),
+}
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +40,11 @@ def for_changed_data(tmp_path_factory):
     """The same workbooks, with statsmodels' expected values for the changed data."""
     folder = tmp_path_factory.mktemp("changed")
     write_workbooks(
-        folder, _changed(DIAMONDS, *CHANGES["diamonds"]), _changed(POVERTY, *CHANGES["poverty"]), saved={}
+        folder,
+        _changed(DIAMONDS, *CHANGES["diamonds"]),
+        _changed(POVERTY, *CHANGES["poverty"]),
+        saved={},
+        assays=_changed(ASSAYS, *CHANGES["curves"]),
     )
     return folder
 

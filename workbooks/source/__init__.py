@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from .curves import ASSAYS, write_curves
 from .data import DIAMONDS, POVERTY, Rows
 from .diamonds import write_diamonds
 from .figures import Figures
@@ -12,9 +13,14 @@ from .saved import SAVED
 
 
 def write_workbooks(
-    folder: Path, diamonds: Rows = DIAMONDS, poverty: Rows = POVERTY, saved: Mapping[str, Figures] = SAVED
+    folder: Path,
+    diamonds: Rows = DIAMONDS,
+    poverty: Rows = POVERTY,
+    saved: Mapping[str, Figures] = SAVED,
+    assays: Rows = ASSAYS,
 ) -> None:
     """For a model that is not in `saved`, the expected values come from statsmodels."""
     write_diamonds(folder / "diamonds.xlsx", diamonds, saved)
     write_poverty(folder / "poverty.xlsx", poverty, saved)
     write_model_comparison(folder / "model-comparison.xlsx", poverty)
+    write_curves(folder / "curves.xlsx", assays)

@@ -43,11 +43,11 @@ class Book:
 
 
 @contextmanager
-def new_book(path: Path, table: Rows, introduction: str) -> Iterator[Book]:
+def new_book(path: Path, table: Rows, introduction: str, credit: str = CREDIT) -> Iterator[Book]:
     title = EXAMPLES[path.stem]
     with Workbook(path, {"use_future_functions": True}) as workbook:
         # A fixed date, so that the same content gives the same bytes.
-        workbook.set_properties({"title": title, "comments": CREDIT, "created": datetime(2000, 1, 1)})
+        workbook.set_properties({"title": title, "comments": credit, "created": datetime(2000, 1, 1)})
         # Recalculating on opening would replace our results with #NAME? where the add-in is missing.
         workbook.set_calc_mode("auto", _CURRENT_EXCEL)
         workbook.calc_on_load = False
@@ -57,7 +57,7 @@ def new_book(path: Path, table: Rows, introduction: str) -> Iterator[Book]:
         about = book.page("About", title)
         about.worksheet.activate()
         yield book
-        about.prose(f"{introduction} {CREDIT}")
+        about.prose(f"{introduction} {credit}")
         _list_pages(about, book.pages[1:])
         about.heading("How to read the sheets")
         for paragraph in _GUIDE:

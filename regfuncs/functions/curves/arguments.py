@@ -20,7 +20,7 @@ _Number = Annotated[float, "", ""]
 
 
 def read_start(value: Any, name: str) -> dict[str, float] | None:
-    if isinstance(value, Mapping):
+    if hasattr(value, "items") and not hasattr(value, "columns"):  # A dict or a Series.
         rows: list[Any] = list(value.items())
     else:
         source = as_range(value, name).arranged(name, by_rows=False)

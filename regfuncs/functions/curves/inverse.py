@@ -21,6 +21,10 @@ from ..options import FitOptions
 from ..regression.residuals import aligned
 from .arguments import CurveOptions, Start
 
+_OPEN_LIMIT = (
+    "A limit is missing where a reading cannot be told from the level at which the curve flattens or ends."
+)
+
 Signal = Annotated[
     Range,
     "Input Y range",
@@ -116,6 +120,7 @@ def inverse_table(
         f"The estimates are of {quote(calibration.name)}, with {percent(confidence)} limits. The standards run from "
         f"{calibration.standards.min():g} to {calibration.standards.max():g}.",
         *[f"Each reading is {each}."] * bool(counts.max() > 1),
+        *[_OPEN_LIMIT] * any(remark.endswith("limit") for remark in remarks),
         *(_weight_notes(calibration) if readings.weights is None else []),
     ]
     return table.add_notes([*notes, *readings.notes, *model.notes])
@@ -133,7 +138,7 @@ def _remark(found: Unknowns, row: int) -> str:
     if np.isnan(found.stderr[row]):
         remarks.append("no limits without its weight")
     elif open_sides := [side for side in ("lower", "upper") if np.isnan(getattr(found, side)[row])]:
-        remarks.append(f"no {' or '.join(open_sides)} limit: too near where the curve levels off or ends")
+        remarks.append(f"no {' or '.join(open_sides)} limit")
     return "; ".join(remarks).capitalize()
 
 

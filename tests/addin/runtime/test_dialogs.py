@@ -326,6 +326,8 @@ _NEEDED = {
     "anova2-replicated": {"range_data": "A1:C11", "value_rows_per_sample": "5"},
     "fourier": {"range_data": "A1:A12"},
     "moving-average": {"range_data": "A1:A12"},
+    "curvefit": {"value_curve": "Price ~ power(Color)"},
+    "inverse": {"range_y": "Price = a*Color^b", "range_x": "A1:C12", "range_new_y": "C2:C4"},
     "exponential-smoothing": {"range_data": "A1:A12"},
 }
 

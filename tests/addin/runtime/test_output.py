@@ -185,3 +185,13 @@ def test_live_terms_and_effects_keep_their_choices(excel):
 def test_a_report_opens_on_its_overview_unless_it_was_sent_to_a_range(excel, choices, shown):
     excel.run_tool("regress", **choices)
     assert excel.app.evaluate("ActiveSheet.Name") == shown
+
+
+def test_a_live_curve_keeps_its_start_and_its_new_rows(excel):
+    given = {"value_curve": "Price = a*Color^b", "range_start": "a=9, b=1", "range_new_x": "A1:A4"}
+    excel.run_tool("curvefit", value_live=True, **given)
+    start = "\"Price = a*Color^b\",'Sheet1'!$A$1:$C$12"
+    assert [formula[3] for formula in excel.extras.formulas] == [
+        f'=CURVEFIT({start},"a=9, b=1")',
+        f"=CURVEPREDICT({start},'Sheet1'!$A$1:$A$4,\"a=9, b=1\")",
+    ]
