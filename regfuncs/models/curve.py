@@ -1,8 +1,9 @@
 """A fitted curve. Its errors and limits are those of the linear model that touches it at the fit, as in R's nls."""
 
 import math
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from functools import cached_property, reduce
+from typing import Any
 
 import numpy as np
 
@@ -34,7 +35,9 @@ class CurveModel:
         self.df_residual = self.observations - self.parameters
         self._require_enough_data()
         root_weights = np.ones(len(self.y)) if self.weights is None else np.sqrt(self.weights)
-        self._problem = Problem(curve, self.names, np.ascontiguousarray(self.x.T), self.y, root_weights)
+        self._problem = Problem(
+            curve, self.names, np.ascontiguousarray(self.x.T), self.y, root_weights, self._is_aliased
+        )
         self._solution = self._solve(self._by_place(start))
         self.coef, self.is_exact = self._in_usual_form(self._solution.theta), self._solution.is_exact
         self.fitted, slopes = self.linearized(self.x)
@@ -64,6 +67,19 @@ class CurveModel:
                 "column chosen.",
                 "#NUM!",
             )
+
+    def _is_aliased(self, theta: Sequence[Any]) -> Any:
+        """Whether a wave turns by more than half a cycle between the two nearest x: Nyquist's limit."""
+        turns = (
+            np.ptp(np.atleast_1d(phase(theta, self._nearest_rows)), axis=-1) for phase in self.curve.phases
+        )
+        return reduce(np.logical_or, (turn > np.pi * (1 + 1e-9) for turn in turns), False)
+
+    @cached_property
+    def _nearest_rows(self) -> list[np.ndarray]:
+        """For each predictor, its two nearest different values."""
+        distinct = (np.unique(values) for values in self.x.T)
+        return [np.resize(x[np.diff(x, append=np.inf).argmin() :], 2) for x in distinct]
 
     def _by_place(self, start: Mapping[str, float]) -> dict[int, float]:
         places = {parameter_key(name): j for j, name in enumerate(self.names)}

@@ -34,7 +34,7 @@ def curve_charts(model: CurveModel, confidence: float) -> list[Chart]:
         zero = 10 ** np.round(np.log10(low / ZERO_GAP))
         x, note = (
             x._replace(values=np.where(x.values, x.values, zero)),
-            f"Log scale, with 0 drawn at {zero:g}",
+            f"0 is drawn at {zero:g}",
         )
         places = np.geomspace(np.sqrt(low * zero), high, CURVE_POINTS)
     new = NewRows(Data(np.zeros(len(places)), places[:, None], False), np.ones(len(places), bool), ())
@@ -43,7 +43,7 @@ def curve_charts(model: CurveModel, confidence: float) -> list[Chart]:
     series.append(Series.band(f"{level} confidence", places, fit.confidence_limits, colour=1))
     if model.weights is None and fit.prediction_limits:  # Otherwise they depend on the new row's weight.
         series.append(Series.band(f"{level} prediction", places, fit.prediction_limits, colour=5))
-    note = note or ("Log scale" if is_log else "")
+    x = x._replace(title=f"{x.title} (log scale)") if is_log else x
     charts = [
         x.chart("Fitted Curve", actual.title, series, note),
         x.chart("Residuals", missed.title, [x.series(missed)], note),

@@ -27,6 +27,8 @@ NUMBERS = [0.05, 0.5, 1, 2, 3]
 # By parameter, values that are always given: texts that cannot be guessed, and sizes that keep the test quick.
 GIVEN = {"statistic": ["R2", "F", "SE", "t", "PRESS", "DW", "VIF"], "splits": [5, 20], "predictor": [1]}
 GIVEN["hypothesis"] = ["Intercept = 1", "2*Intercept = 2; Intercept = 1", "Intercept"]
+GIVEN["curve"] = ["a ~ power(b)", "a ~ growth(b)", "a = p + q*b", "a = p*b^q + r*c", "a ~ michaelis(b)"]
+NEED_A_TREND = ("CURVEFIT", "CURVEPREDICT", "REGINVERSE")  # They refuse pure noise.
 
 
 def usual_column(rng, height):
@@ -61,6 +63,10 @@ class Caller:
         self.function, self.rng = function, rng
         height, labelled = rng.choice([1, 2, 3, 4, 6, *[12, 24] * 5]), rng.random() < 0.4
         self.table = [[name] * labelled + usual_column(rng, height) for name in "abc"]
+        if function.name in NEED_A_TREND:
+            b = self.table[1][labelled:]
+            a = [math.sqrt(value) + rng.gauss(0, 0.02) for value in b]
+            self.table = [["a", *a], ["b", *b], ["c", *self.table[2][labelled:]]]
 
     def first(self):
         return {
@@ -72,8 +78,12 @@ class Caller:
     def usual(self, parameter):
         argument, rng = parameter.argument, self.rng
         if argument.kind == "range" and not argument.by_name:
+            if parameter.name == "x" and self.function.name == "REGINVERSE" and rng.random() < 0.8:
+                return self.table[1:2]
             if parameter.name == "y":
                 return self.table[:1] if rng.random() < 0.85 else rng.choice(MODELS)
+            if parameter.name in ("table", "new_y", "start"):
+                return {"table": self.table, "new_y": self.table[:1], "start": "p=1"}[parameter.name]
             if parameter.name == "include":
                 return [[cell if isinstance(cell, str) else rng.random() < 0.9 for cell in self.table[0]]]
             return rng.choice([self.table[1:2], self.table[2:], self.table[1:], self.table[1:], self.table])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -34,6 +34,12 @@ class Curve:
         return curve_values(
             self.node, dict(zip([*self.parameters, *self.columns], [*theta, *x], strict=True))
         )
+
+    @cached_property
+    def phases(self) -> list["Curve"]:
+        """What stands inside each sine and cosine."""
+        waves = (one for one in parts(self.node) if isinstance(one, Call) and one.function in ("sin", "cos"))
+        return [replace(self, node=wave.arguments[0]) for wave in waves]
 
     @cached_property
     def named_parts(self) -> list[Call]:

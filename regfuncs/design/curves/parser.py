@@ -27,6 +27,7 @@ _OPERATORS = {
     "^": np.power,
     NEGATE: np.negative,
 }
+ALIKE = 0.75  # As are two words of four letters that differ in one.
 _SUFFIX = "0123456789_"
 
 
@@ -116,13 +117,13 @@ class CurveParser(ExpressionParser):
 
     def require_unlike_labels(self, typed: str) -> None:
         """A slip in a label would otherwise be fitted as a constant."""
-        for label in self.labels if typed not in self.declared else ():
-            if _could_be_meant(name_key(typed), name_key(label)):
-                raise RegfuncsError(
-                    f"There is no column {quote(typed)}. Did you mean {quote(label)}? If it is a parameter, rename it "
-                    "or give it a start.",
-                    "#NAME?",
-                )
+        likeness, label = max((_likeness(name_key(typed), name_key(label)), label) for label in self.labels)
+        if likeness >= ALIKE and typed not in self.declared:
+            raise RegfuncsError(
+                f"There is no column {quote(typed)}. Did you mean {quote(label)}? If it is a parameter, rename it or "
+                "give it a start.",
+                "#NAME?",
+            )
 
 
 def parameter_key(name: str) -> str:
@@ -130,13 +131,13 @@ def parameter_key(name: str) -> str:
     return name if len(name) == 1 else name_key(name)
 
 
-def _could_be_meant(typed: str, label: str) -> bool:
-    """x0 and Dose50 are usual names for parameters, but x3 beside x1 and x2 is a column that is not there."""
+def _likeness(typed: str, label: str) -> float:
+    """From 0 to 1. x0 and Dose50 are usual names for parameters, but x3 beside x1 and x2 is a missing column."""
     if (stem := typed.rstrip(_SUFFIX)) == label.rstrip(_SUFFIX):
-        return stem != label
+        return float(stem != label)
     if len(typed) < 3:
-        return False
+        return 0
     words = re.findall(r"[^\W_]+", label)
-    likeness = max(SequenceMatcher(None, typed[:100], one[:100]).ratio() for one in (label, *words[:1]))
-    is_shuffled = sorted(typed) == sorted(label)
-    return likeness >= 0.75 or is_shuffled or any(word.startswith(typed) for word in words)
+    if sorted(typed) == sorted(label) or any(word.startswith(typed) for word in words):
+        return 1
+    return max(SequenceMatcher(None, typed[:100], one[:100]).ratio() for one in (label, *words[:1]))

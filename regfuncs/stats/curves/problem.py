@@ -20,6 +20,8 @@ class Problem:
     x: np.ndarray  # A row for each predictor.
     y: np.ndarray
     root_weights: np.ndarray
+    # Of parameters: whether a wave in the curve is too fast for the rows to show, and so fits as a slower one does.
+    is_aliased: Callable[[Sequence[Any]], Any]
 
     @cached_property
     def scale(self) -> np.ndarray:
@@ -35,7 +37,10 @@ class Problem:
     def sum_of_squares(self, theta: np.ndarray) -> np.ndarray:
         """Infinite where the curve is undefined."""
         total = np.square(self.residuals(theta)).sum(axis=-1)
-        return np.where(np.isnan(total), np.inf, total)
+        return np.where(np.isnan(total) | ~np.isfinite(theta).all(axis=-1), np.inf, total)
+
+    def aliased(self, theta: np.ndarray) -> np.ndarray:
+        return self.is_aliased(_each(theta))
 
     def linearized(self, theta: np.ndarray, by: Sequence[int] | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The residuals, and the curve's derivatives by the parameters `by`, or else by all."""

@@ -14,7 +14,7 @@ from .problem import Problem, unit_columns
 
 MOST_ROWS = 300
 GUESSES, WALKERS, FINALISTS = 400, 24, 4  # The first two are for each parameter that has to be guessed.
-MOST_ROUNDS = 8
+MOST_ROUNDS = 10
 SAME_FIT = 1e-6  # Sums of squares that differ by less than this share are equal.
 EXACT = 1e-26  # A sum of squares that rounding explains, as the largest y is near 1.
 
@@ -36,7 +36,9 @@ def search(problem: Problem, hints: Mapping[int, np.ndarray]) -> np.ndarray:
             theta[:, j] = random.choice(hints[j] if j in hints else _any_size(problem, random), len(theta))
         if len(best) and effort > 1:  # Half keep most of a good fit, which may have found one peak of two.
             kept = random.rand(len(theta) // 2, count) < 0.6
-            theta[::2] = np.where(kept, best[random.randint(len(best), size=len(kept))], theta[::2])
+            shaken = best[random.randint(len(best), size=len(kept))]
+            shaken[::2] *= random.lognormal(0, 0.25, shaken[::2].shape)
+            theta[::2] = np.where(kept, shaken, theta[::2])
         theta, sums = _solve_linear(problem, theta, linear)
         # The best guesses often share one valley, so others go along with them.
         order, walkers = (
@@ -50,9 +52,15 @@ def search(problem: Problem, hints: Mapping[int, np.ndarray]) -> np.ndarray:
         best = _leaders(problem, theta, sums)
         quiet_rounds = quiet_rounds + 1 if sums.min() > 0.99 * lowest - EXACT else 0
         lowest = sums.min()
-        if quiet_rounds >= max(effort - 1, 1):
+        if quiet_rounds >= max(effort - 1, 1) + 3 * _leaves_a_pattern(problem, best[0]):
             break
     return _leaders(problem, *descend(problem, best, linear, 200)) if len(best) else best
+
+
+def _leaves_a_pattern(problem: Problem, theta: np.ndarray) -> bool:
+    """Whether neighbouring residuals are alike, a sign that a better fit is worth a longer search."""
+    residuals = problem.residuals(theta)[np.argsort(problem.x[0])]
+    return residuals[1:] @ residuals[:-1] > residuals @ residuals / np.sqrt(len(residuals)) + EXACT
 
 
 def linear_parameters(problem: Problem) -> list[int]:
@@ -86,7 +94,7 @@ def _solve_linear(
     if linear:
         theta[:, linear] = 0
         theta[:, linear] = _steps(*problem.linearized(theta, linear), np.zeros(1))
-    return theta, problem.sum_of_squares(theta)
+    return theta, np.where(problem.aliased(theta), np.inf, problem.sum_of_squares(theta))
 
 
 def _steps(residuals: np.ndarray, slopes: np.ndarray, damping: np.ndarray) -> np.ndarray:
@@ -113,7 +121,7 @@ def _any_size(problem: Problem, random: np.random.RandomState, count: int = 400)
 
 
 def _leaders(problem: Problem, theta: np.ndarray, sums: np.ndarray) -> np.ndarray:
-    """The best few that differ. Of equal fits the gentlest stands, such as the slowest of waves that alias."""
+    """The best few that differ. Of equal fits the gentlest stands, such as the one with the least phase."""
     leaders, left = list[np.ndarray](), np.isfinite(sums)
     while left.any() and len(leaders) < FINALISTS:
         equal = left & (sums <= sums[left].min() * (1 + SAME_FIT) + EXACT)

@@ -10,7 +10,7 @@ fit <- nls(formula, data, start, weights = w, control = list(tol = 1e-8, maxiter
 at <- function(x) do.call(curve, c(list(x), coef(fit)))
 stderr <- function(x) sqrt(rowSums((attr(at(x), "gradient") %*% vcov(fit)) * attr(at(x), "gradient")))
 t <- qt(0.95, df.residual(fit))
-middle <- median(data$x)
+middle <- unname(quantile(data$x, given$share))
 reading <- c(at(middle)) * 1.01
 limit <- function(side) {
   gap <- function(x) c(at(x)) + side * t * sqrt(stderr(x)^2 + sigma(fit)^2 / 6) - reading

@@ -56,6 +56,15 @@ def test_named_curves_find_their_start_in_any_units(curve, sx, sy):
     assert np.abs(fit.coef - parameters(sx, sy)) / fit.stderr == approx(0, abs=4)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_search_gives_the_slowest_of_the_waves_that_fit(seed):
+    speed, x = 1 + seed, X * 10.0 ** (seed - 4)
+    fit = fit_curve(
+        "y = a*sin(w*x + p) + c", pd.DataFrame({"x": x, "y": noisy(np.sin(speed * X + 1), seed=seed)})
+    )
+    assert abs(fit.coef[1]) * x[-1] / X[-1] == approx(speed, abs=0.05)
+
+
 def test_named_curves_add_up():
     x = np.linspace(400, 700, 120)
     y = 3 * np.exp(-(((x - 480) / 12) ** 2) / 2) + 3 * np.exp(-(((x - 600) / 12) ** 2) / 2) + 0.5

@@ -50,7 +50,8 @@ def test_the_table_predictions_and_readings_are_those_of_nls(data, weights, name
         "formula": f"y ~ {typed}",
         "start": dict(zip("abcd", start, strict=False)),
     }
-    r = run_r(Path(__file__).with_name("peer.R"), given)
+    # Far along a decay, a reading has no upper limit.
+    r = run_r(Path(__file__).with_name("peer.R"), given | {"share": 0.25 if data == INDOMETH else 0.5})
     table, shared = pd.DataFrame(r["data"]), {"weights": "w", "confidence": 90}
     estimate, stderr, *_ = np.transpose(r["table"])
     limits = np.transpose([estimate - r["t"] * stderr, estimate + r["t"] * stderr])
