@@ -20,7 +20,7 @@ class NamedCurve(NamedTuple):
 
 def _doses(x: np.ndarray) -> np.ndarray:
     positive = x[x > 0] if (x > 0).any() else np.ones(1)
-    return np.geomspace(positive.min() / 3, positive.max() * 3, 60)
+    return np.exp(np.linspace(np.log(positive.min()) - 1, np.log(positive.max()) + 1, 60))
 
 
 def _places(x: np.ndarray) -> np.ndarray:
