@@ -50,8 +50,9 @@ def log_axis(arrays: Sequence[np.ndarray]) -> dict[str, Any]:
     powers = np.log10(np.concatenate(arrays))
     first, last = math.floor(np.nanmin(powers) + 1e-9), math.ceil(np.nanmax(powers) - 1e-9)
     low, high = float(f"1e{first}"), float(f"1e{min(last, 308)}")
+    code = "General" if first >= -4 and last <= 6 else "0E+00"
     # The other axis would otherwise stand at 1, among the points.
-    return {"log_base": 10, "min": low, "max": high, "crossing": "min", "num_format": "General"}
+    return {"log_base": 10, "min": low, "max": high, "crossing": "min", "num_format": code}
 
 
 def date_axis(arrays: Sequence[np.ndarray]) -> dict[str, Any]:

@@ -128,7 +128,7 @@ def _dose_response(book: Book, fit: _Fit) -> None:
 def _calibration(book: Book, line: _Fit, curve: _Fit) -> None:
     page = book.page("Calibration", "Reading a concentration from a measurement")
     page.prose(
-        "The rows of the Data sheet are the standards. The last reading is above them all, and is flagged."
+        "The rows of the Data sheet are the standards. The reading 900 is above them all, and is flagged."
     )
     for heading, text, fit, readings in (
         ("From a line", "Absorbance ~ Conc", line, [150.0, 480.0, 900.0]),

@@ -51,14 +51,18 @@ class CurveParser(ExpressionParser):
         super().__init__(text, labels)
         self.labels, self.declared = labels, declared
         self.parameters: dict[str, int] = {}
-        self.in_another_case: dict[str, int] = {}  # Letters that were taken for columns.
+        self.spellings: dict[str, int] = {}  # What was taken for a column, as it was typed.
 
     def curve(self) -> Node:
         node = self.sum()
         if self.peek():
             self.fail("+, -, *, / or ^")
-        if self.in_another_case and sum(j < len(self.labels) for j in names_in(node)) > 1:
-            typed, j = next(iter(self.in_another_case.items()))
+        # x may stand for X only if nothing else could be the curve's predictor.
+        letters = [
+            (typed, j) for typed, j in self.spellings.items() if len(typed) == 1 and typed != self.labels[j]
+        ]
+        if letters and len(self.spellings) > 1:
+            typed, j = letters[0]
             raise RegfuncsError(
                 f"{quote(typed)} could be a parameter or the column {quote(self.labels[j])}. Type the label exactly, "
                 "or give the parameter another name.",
@@ -95,8 +99,7 @@ class CurveParser(ExpressionParser):
             return j if typed.isidentifier() else find_column(self.labels, self.names[j])
         if typed != self.labels[j] and typed in self.declared:
             return self.parameter(typed)
-        if typed != self.labels[j] and len(typed) == 1:
-            self.in_another_case[typed] = j
+        self.spellings[typed] = j
         return j
 
     def find(self, typed: str) -> int:

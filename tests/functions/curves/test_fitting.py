@@ -131,7 +131,8 @@ def test_a_name_like_a_label_is_a_parameter_if_it_is_numbered_or_has_a_start():
 
 
 @pytest.mark.parametrize(
-    ("labels", "curve"), [("y x1 x2", "y = a*x1^b + c*x3"), ("y x B", "y = a*exp(-b*x)")]
+    ("labels", "curve"),
+    [("y x1 x2", "y = a*x1^b + c*x3"), ("y x B", "y = a*exp(-b*x)"), ("y A z", "y = a*A^k")],
 )
 def test_a_short_name_that_could_be_a_column_is_refused(labels, curve):
     with pytest.raises(RegfuncsError, match="column"):
