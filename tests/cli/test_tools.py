@@ -16,6 +16,8 @@ EXAMPLES = {
     "terms": "diamonds.csv --y Price --type 1",
     "effects": "diamonds.csv --y Price --predictor Color --at Quality=5",
     "test": "diamonds.csv --y Price --hypothesis Color=Quality",
+    "curvefit": "diamonds.csv --curve Price~power(Color) --new-x 4,6",
+    "inverse": "diamonds.csv --y Price --x Color --new-y 40,50",
     "anova1": "diamonds.csv",
     "anova2": "diamonds.csv",
     "anova2-replicated": "diamonds.csv --range A1:C11 --rows-per-sample 5",
