@@ -192,6 +192,6 @@ def test_a_live_curve_keeps_its_start_and_its_new_rows(excel):
     excel.run_tool("curvefit", value_live=True, **given)
     start = "\"Price = a*Color^b\",'Sheet1'!$A$1:$C$12"
     assert [formula[3] for formula in excel.extras.formulas] == [
-        f'=CURVEFIT({start},"a=9, b=1")',
-        f"=CURVEPREDICT({start},'Sheet1'!$A$1:$A$4,\"a=9, b=1\")",
+        f'=CURVEFIT({start},"start=a=9, b=1")',
+        f"=CURVEPREDICT({start},'Sheet1'!$A$1:$A$4,\"start=a=9, b=1\")",
     ]

@@ -78,7 +78,7 @@ def test_named_curves_add_up():
     "start",
     [
         "a=3, b=1; c=0",
-        "start=b=1",
+        "start=a=3, b=1",
         [["Name", "Value"], ["a", 3], ["b", 1], ["c", None], [None, None]],
         [["a", "b"], [3, 1]],
         [["a", "b", "c"], [3, 1, 0]],
