@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from . import cells, clusters, comparisons, fits, forecasts, processes, tables, tools
+from . import cells, clusters, comparisons, curves, fits, forecasts, processes, tables, tools
 from .timing import HAS_R
 
 GROUPS = {
@@ -18,6 +18,7 @@ GROUPS = {
     "comparisons": comparisons,
     "forecasts": forecasts,
     "tables": tables,
+    "curves": curves,
     "tools": tools,
     "clusters": clusters,
 }

@@ -5,4 +5,5 @@ EXAMPLES = {
     "poverty": "Poverty in the US states",
     "model-comparison": "Checking and comparing models",
     "forecasting": "Forecasting simulated sales",
+    "curves": "Curves and calibration",
 }

@@ -8,6 +8,7 @@ import pytest
 from regfuncs_addin.build.xlam import build_addin
 
 from workbooks.source import write_workbooks
+from workbooks.source.curves import ASSAYS
 from workbooks.source.data import DIAMONDS, POVERTY
 from workbooks.source.forecasting import SALES
 
@@ -20,6 +21,7 @@ CHANGES = {
     "poverty": ("C10", 11.2),
     "model-comparison": ("C10", 11.2),
     "forecasting": ("B20", 420.0),
+    "curves": ("A10", 12.0),
 }
 
 
@@ -45,6 +47,7 @@ def for_changed_data(tmp_path_factory):
         _changed(POVERTY, *CHANGES["poverty"]),
         _changed(SALES, *CHANGES["forecasting"]),
         saved={},
+        assays=_changed(ASSAYS, *CHANGES["curves"]),
     )
     return folder
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from .curves import ASSAYS, write_curves
 from .data import DIAMONDS, POVERTY, Rows
 from .diamonds import write_diamonds
 from .figures import Figures
@@ -18,9 +19,11 @@ def write_workbooks(
     poverty: Rows = POVERTY,
     sales: Rows = SALES,
     saved: Mapping[str, Figures] = SAVED,
+    assays: Rows = ASSAYS,
 ) -> None:
     """For a model that is not in `saved`, the expected values come from statsmodels."""
     write_diamonds(folder / "diamonds.xlsx", diamonds, saved)
     write_poverty(folder / "poverty.xlsx", poverty, saved)
     write_model_comparison(folder / "model-comparison.xlsx", poverty)
     write_forecasting(folder / "forecasting.xlsx", sales)
+    write_curves(folder / "curves.xlsx", assays)

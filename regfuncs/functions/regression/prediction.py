@@ -9,6 +9,7 @@ from ...cells.grids import Range
 from ...cells.values import NA
 from ...design.time_columns import holds_dates, unit_of
 from ...errors import quote
+from ...models.curve import CurveModel
 from ...models.model import Model
 from ...models.units import median_note, own_units
 from ...output.blocks import Day
@@ -48,7 +49,7 @@ def predict(
 
 
 def prediction_table(
-    model: Model, new_x: Range, confidence: float, new_weights: Range | None = None
+    model: Model | CurveModel, new_x: Range, confidence: float, new_weights: Range | None = None
 ) -> Table:
     new, level = model.design.read_new(new_x, new_weights), percent(confidence)
     result = model.predict(new, confidence)
