@@ -126,6 +126,14 @@ def test_each_response_keeps_its_own_rows_however_it_is_named(data):
         assert '10 rows were left out because of missing values (in "A")' in notes
 
 
+def test_responses_share_coded_predictors_only_where_they_share_rows(data):
+    data.loc[:9, ["A", "B"]] = data.loc[50:, "C"] = np.nan
+    columns, _ = table("A, B, C ~ center(m) + z^2", data)
+    for name in "ABC":
+        peer = smf.ols(f"{name} ~ center(m) + I(z**2)", data.dropna(subset=name)).fit()
+        assert np.array(list(columns[name][0].values())) == approx(np.column_stack([peer.params, peer.bse]))
+
+
 def test_responses_may_be_transformed_and_their_labels_may_hold_commas(data):
     data = data.rename(columns={"A": "Apple, Inc.", "B": "B+"})
     assert list(table("Apple, Inc., B+, exp(C + 1) ~ m", data)[0]) == ["Apple, Inc.", "B+", "exp(C + 1)"]
