@@ -1,6 +1,7 @@
 """A model's data, ready to fit, with what is needed to name its parts and to code new rows."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -67,6 +68,24 @@ class Design:
     @cached_property
     def timeline(self) -> Timeline:
         return self.find_timeline()
+
+    @property
+    def order_notes(self) -> list[str]:
+        """For what takes the rows as listed, where the table has times that order them otherwise."""
+        with suppress(RegfuncsError):
+            ranks = self.timeline.ranks(self.used) if self.data.time_ranks is None else None
+            if ranks is not None and (np.diff(ranks) != -1).any():  # Newest first changes neither.
+                name = self.timeline.name
+                return [
+                    f"The rows are not in order of {quote(name)}, but Newey-West errors and tests of independence "
+                    f'take them as listed. For time order, add "time_column={name[:60]}".'
+                ]
+        return []
+
+    @property
+    def has_own_lags(self) -> bool:
+        """Whether a term holds an earlier value of what the response is made from."""
+        return any(self.inputs.get(j, set()) - {0} for j in names_in(self.spec.response.source))
 
     @property
     def inputs(self) -> dict[int, set[int]]:
@@ -234,7 +253,7 @@ def build_designs(
     cluster = companions.get("cluster")
     needed = list(dict.fromkeys(v for spec in specs for v in (spec.response, *spec.variables)))
     timeline_of = partial(model_timeline, table, needed, time_column)
-    timeline = timeline_of() if needs_time(*needed) else None
+    timeline = timeline_of() if needs_time(*needed) or time_column else None
     centres: Centres = {}
     derivation = Derivation(dict(enumerate(table.columns)), table.height, timeline, centres)
     sources = {v: derivation.of(v) for v in needed}
@@ -259,6 +278,9 @@ def build_designs(
     notes = (*table.notes, *(note for column in columns for note in column.notes))
     if timeline:
         notes += (timeline.note, *(timeline.lag_notes if lacks_a_lag is not None else ()))
+    time_ranks = timeline.ranks(used) if timeline else None
+    if time_ranks is not None:
+        notes += ("Tests of independence and Newey-West errors take the rows in time order, not as listed.",)
     notes += tuple(row_notes)
 
     def coded(spec: ModelSpec) -> tuple[Coding, np.ndarray, np.ndarray | None]:
@@ -286,7 +308,7 @@ def build_designs(
         return Design(
             spec,
             coding,
-            data,
+            replace(data, time_ranks=time_ranks),
             rows,
             centres,
             missing,

@@ -13,11 +13,14 @@ from ..cells.identifiers import default_predictors, is_time
 from ..cells.names import distinct_names, listed
 from ..cells.samples import names_groups, read_groups
 from ..errors import RegfuncsError, counted, quote
+from .derived import model_timeline, needs_time
 from .design import Design
 from .expressions.tree import names_in, quoted
 from .parser import parse_terms, require_one_side, require_tilde, suits
 from .reading import Source
 from .terms import NO_TERMS, ModelSpec, Variable
+from .time_columns import is_dates, unit_of
+from .timeline import may_be_several_series
 
 _DOT = re.compile(r"(?<![\w.])\.(?![\w.])")
 _EACH = "\0"  # A label that no column has, to stand for the dot.
@@ -44,6 +47,8 @@ def plan_columns(source: Source, by: str | None) -> tuple[list[Planned], list[st
         groups, notes = _groups(grouping, source.table.columns[position].is_dated, source)
     specs = _typed(source, notes) if source.texts else _selected(source)
     limits.require_within(len(specs) * len(groups), limits.MODELS, "models", "Use fewer models or groups.")
+    if groups.keys() - {""} and not source.time_column:
+        _require_known_series(specs, source, grouping)
     places: dict[Variable, list[int]] = {}
     for place, spec in enumerate(specs):
         places.setdefault(spec.response, []).append(place)
@@ -65,6 +70,15 @@ def plan_columns(source: Source, by: str | None) -> tuple[list[Planned], list[st
             label = ": ".join(filter(None, (group, labels[k])))
             columns.append(Planned(label, spec.response.name, designs[k], extends))
     return columns, notes
+
+
+def _require_known_series(specs: Sequence[ModelSpec], source: Source, grouping: Column) -> None:
+    """By the order of the rows alone, one group's lags would come from the others' rows."""
+    for spec in specs:
+        if needs_time(*(variables := [spec.response, *spec.variables])):
+            timeline = model_timeline(source.table, variables, None)
+            if not (timeline.clock or timeline.named_units):
+                raise may_be_several_series(grouping)
 
 
 def _labels(specs: Sequence[ModelSpec], responses: int, *, is_grouped: bool) -> list[str]:
@@ -165,8 +179,12 @@ def _each_other_column(left: str, right: str, source: Source, notes: list[str]) 
 
 
 def _is_calendar(column: Column) -> bool:
-    """Excel passes dates as plain numbers, which show themselves by their label and by running one way."""
+    """Excel passes dates as plain numbers, which show themselves by their label and by running one way.
+
+    In a panel they repeat, and so do quarters and months. Of such labels, Time often names a measurement.
+    """
     if not is_time(column):
         return False
     steps = np.diff(column.values[~np.isnan(column.values)])
-    return column.is_dated or bool((steps > 0).all() or (steps < 0).all())
+    is_counted = unit_of(column) not in ("", "period") and not (steps % 1).any()
+    return column.is_dated or is_counted or is_dates(column) or bool((steps > 0).all() or (steps < 0).all())

@@ -154,10 +154,21 @@ class Timeline:
             note += f" {counted(absent, 'period has', 'periods have')} no row."
         if self.step == "trading day":
             note += " One or two weekdays with no row count as holidays; if they are not, add their dates."
-        steps = np.diff(self.periods[~np.isnan(self.periods)])
-        if not self.repeats and (steps > 0).any() and (steps < 0).any():
-            note += " Sort the rows by it before you trust a test of independence or Newey-West errors."
         return note
+
+    def ranks(self, used: np.ndarray) -> np.ndarray | None:
+        """Each used row's place in time, one series after another.
+
+        None if that is the order of the rows, or if the series cannot be told apart.
+        """
+        try:
+            units = groups_of([self.table.columns[j].values for j in self.units], len(used))[used]
+        except RegfuncsError:
+            return None
+        _, first_rows, series = np.unique(units, return_index=True, return_inverse=True)
+        keys = first_rows[series] + 1j * np.nan_to_num(self.periods[used])
+        order = np.argsort(keys, kind="stable")
+        return np.argsort(order) if (np.diff(order) != 1).any() else None
 
     @property
     def lag_notes(self) -> list[str]:
@@ -176,19 +187,21 @@ class Timeline:
             )
 
     def _require_one_series(self) -> None:
-        """Names that come in runs or take turns could be a panel's series, or the phases of one series."""
+        """Names that come in runs or take turns could be a panel's series, or the phases of one series.
+
+        So could those under a label such as Firm, in any order.
+        """
         for column in self.table.columns:
-            if unit_of(column) or not (column.levels or _UNIT.search(label_words(column.name))):
+            is_called_units = _UNIT.search(label_words(column.name))
+            if unit_of(column) or not (column.levels or is_called_units):
                 continue
             values = column.values[~np.isnan(column.values)]
             if 1 < (count := len(np.unique(values))) <= len(values) / 3 and (
-                np.count_nonzero(np.diff(values)) == count - 1 or (values[count:] == values[:-count]).all()
+                (is_called_units and not (values % 1).any())
+                or np.count_nonzero(np.diff(values)) == count - 1
+                or (values[count:] == values[:-count]).all()
             ):
-                raise RegfuncsError(
-                    f"There are no dates or periods, and the rows may hold a series for each "
-                    f"{quote(column.name, 24)}. If so, write lag(x, 1, {column.name[:24]}). "
-                    'If they are one series, add "time_column=none".'
-                )
+                raise may_be_several_series(column)
 
     def _repeated_row(self, units: Sequence[int]) -> int | None:
         """The first whose period and unit an earlier row has."""
@@ -220,6 +233,14 @@ class Timeline:
             sizes[sizes > 1].sum() >= 0.75 * sizes.sum()
             and pairs * math.log1p(-1 / kinds) < math.log(_CHANCE)
         )
+
+
+def may_be_several_series(column: Column) -> RegfuncsError:
+    return RegfuncsError(
+        f"There are no dates or periods, and the rows may hold a series for each {quote(column.name, 24)}. If so, "
+        f"add a column of periods, or write lag(x, 1, {column.name[:24]}). "
+        'If they are one series, add "time_column=none".'
+    )
 
 
 def find_timeline(

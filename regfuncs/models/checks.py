@@ -1,5 +1,6 @@
 """A least-squares model's assumptions, tested and put in plain words."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +44,14 @@ def run_checks(model: LinearModel) -> dict[tuple[str, str], Outcome]:
     """By assumption and test."""
     is_small = model.observations <= assumptions.SHAPIRO_WILK_ROWS
     normality = assumptions.shapiro_wilk if is_small else assumptions.jarque_bera
+    independence: dict[str, Callable[..., assumptions.TestResult | None]] = {
+        "Lag-1 autocorrelation": assumptions.autocorrelation,
+        "Durbin-Watson": assumptions.durbin_watson,
+    }
+    if model.design.has_own_lags:  # Those two then pass what they should not (Nerlove and Wallis 1966).
+        independence = {"Breusch-Godfrey": assumptions.breusch_godfrey}
     tests = {
-        ("Independence", "Lag-1 autocorrelation"): assumptions.autocorrelation,
-        ("Independence", "Durbin-Watson"): assumptions.durbin_watson,
+        **{("Independence", name): test for name, test in independence.items()},
         ("Normality", "Shapiro-Wilk" if is_small else "Jarque-Bera"): normality,
         ("Constant variance", "Spearman rank correlation"): assumptions.spread_correlation,
         ("Constant variance", "Breusch-Pagan"): assumptions.breusch_pagan,
@@ -105,7 +111,10 @@ def _faults(model: LinearModel) -> dict[str, str]:
     name = quote(design.rows.variables[response].column.name or response.name)
     transform = f"transform {name}{' another way' * (not response.is_plain)}"
     related = (
-        "The Newey-West errors in use allow for that, if the rows are in time order"
+        "With a lag of y in the model, that can bias the coefficients, which no choice of standard errors mends. "
+        "Try a further lag of y, or a season"
+        if design.has_own_lags
+        else "The Newey-West errors in use allow for that, if the rows are in time order"
         if model.lags is not None
         else "The clustered errors in use allow for that within each cluster, but not between clusters"
         if model.clusters

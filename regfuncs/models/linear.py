@@ -137,7 +137,7 @@ class LinearModel(Model):
 
     @property
     def notes(self) -> list[str]:
-        notes = super().notes
+        notes = super().notes + (self.design.order_notes if self.lags is not None else [])
         if not self.df_residual:
             notes.append(
                 f"With {counted(self.observations, 'row')} and as many coefficients there are no residual degrees "

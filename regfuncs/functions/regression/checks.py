@@ -22,7 +22,7 @@ def check_assumptions(y: Response, x: Predictors, options: ErrorOptions) -> Tabl
     advice which errors are in use.
     """
     model = options.model(y, x)
-    return check_table(model).add_notes(model.notes)
+    return check_table(model).add_notes(list(dict.fromkeys(model.notes + model.design.order_notes)))
 
 
 def check_table(model: LinearModel) -> Table:

@@ -33,15 +33,28 @@ def _residuals(fit: Fit) -> np.ndarray:
 
 def autocorrelation(fit: Fit) -> TestResult:
     """At lag 1, with the p-value of Ljung and Box."""
-    n, centred = fit.observations, _residuals(fit)
+    n, centred = fit.observations, _residuals(fit)[fit.data.time_order]
     centred -= centred.mean()
     r = centred[1:] @ centred[:-1] / (centred @ centred)
     return TestResult(r, chi2_upper_tail(n * (n + 2) * r**2 / (n - 1), 1))
 
 
 def durbin_watson(fit: Fit) -> TestResult:
-    statistic = np.square(np.diff(_residuals(fit))).sum()
-    return TestResult(statistic, durbin_watson_distribution.two_sided_p(statistic, fit.orthonormal))
+    order = fit.data.time_order
+    statistic = np.square(np.diff(_residuals(fit)[order])).sum()
+    return TestResult(statistic, durbin_watson_distribution.two_sided_p(statistic, fit.orthonormal[order]))
+
+
+def breusch_godfrey(fit: Fit) -> TestResult | None:
+    """At lag 1: n R² of the residuals on the predictors and the residual before, which is 0 for the first row."""
+    order = fit.data.time_order
+    residuals, basis = _residuals(fit)[order], fit.orthonormal[order]
+    before = np.append(0, residuals[:-1])
+    before -= basis @ (before @ basis)
+    if before @ before < 1e-20:
+        return None
+    statistic = fit.observations * (before @ residuals) ** 2 / (before @ before)
+    return TestResult(statistic, chi2_upper_tail(statistic, 1))
 
 
 def shapiro_wilk(fit: Fit) -> TestResult:

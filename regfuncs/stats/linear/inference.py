@@ -58,7 +58,7 @@ class Inference:
             residuals /= (1 - fit.leverage) ** (0.5 if kind == "HC2" else 1)
         scores = fit.orthonormal * residuals[:, None]
         if self.lags is not None:
-            scores = _bartlett_sums(scores, self.lags)
+            scores = _bartlett_sums(scores[fit.data.time_order], self.lags)
         return scores.T @ scores
 
     def spread(self, rows: np.ndarray) -> np.ndarray:
