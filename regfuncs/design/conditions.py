@@ -20,7 +20,7 @@ from ..cells.text import DateReadings, readings, typed_number
 from ..errors import RegfuncsError, quote
 from .derived import Derivation
 from .expressions.parser import ARITHMETIC, ExpressionParser
-from .expressions.tree import Node, names_in, written
+from .expressions.tree import Call, Node, names_in, written
 from .time_columns import holds_dates, is_dates
 from .variables import SEASONS
 
@@ -31,6 +31,7 @@ _AND, _OR = re.compile(r"and\b|&&?", re.IGNORECASE), re.compile(r"or\b|\|\|?", r
 _NOT = re.compile(r"not\b", re.IGNORECASE)
 _END_OF_TEST = re.compile(r"[&|)]|(?<!\S)(?:and|or)\b|\Z", re.IGNORECASE)
 _LIKE_A_DATE = re.compile(r"\d+([-/.])\d+\1\d+")
+_LIKE_A_SPAN = re.compile(r"[\d.]+-[\d.]+")
 _SAME = 1e-15  # Like Excel, a comparison looks at 15 digits, so that 0.1 + 0.2 is 0.3.
 
 
@@ -122,7 +123,10 @@ class _Condition(ExpressionParser):
                 self.fail(f"=, <>, < or > after {quote(left.name)}")
             return left.values
         sign = _SPELLINGS.get(found[0], found[0])
-        values, other = (left.values, self.category(left, sign)) if left.levels else self.numbers(left)
+        season = node.function if isinstance(node, Call) and node.function in SEASONS else ""
+        values, other = (
+            (left.values, self.category(left, sign, season)) if left.levels else self.numbers(left)
+        )
         is_same = abs(values - other) <= _SAME * abs(values)
         is_met = np.isin(np.where(is_same, 0, np.sign(values - other)), _SIGNS[sign])
         if sign == "=" and not np.ndim(other) and not is_met.any():
@@ -137,10 +141,10 @@ class _Condition(ExpressionParser):
         self.read.append(column := replace(self.derivation.column(node, name), name=name))
         return column
 
-    def category(self, left: Column, sign: str) -> float:
+    def category(self, left: Column, sign: str, season: str) -> float:
         """The longest that fits, since one may be Trinidad and Tobago."""
         levels = left.levels or ()
-        if sign not in ("=", "<>"):
+        if sign not in ("=", "<>") and not season:
             raise RegfuncsError(
                 f"{quote(left.name)} holds words, such as {quote(levels[0])}, so include can test it only with = or <>."
             )
@@ -150,7 +154,7 @@ class _Condition(ExpressionParser):
             ends = [end.start() for end in _END_OF_TEST.finditer(self.text, self.at)][:8]
             choices = [(self.text[self.at : end], end) for end in ends]
         for typed, end in reversed(choices):
-            if (code := find_level(levels, typed)) is not None:
+            if (code := find_level(levels, _season_name(typed, season, levels))) is not None:
                 self.at = end
                 return code
         raise RegfuncsError(
@@ -179,12 +183,26 @@ class _Condition(ExpressionParser):
                 )
             if names_in(node):
                 return left.values, right.values
+            if _LIKE_A_SPAN.fullmatch(typed) and not is_dates(left):
+                name = left.name[:24]
+                raise RegfuncsError(
+                    f"{quote(typed)} in include could be a range or a subtraction. Write one number, or a range as in "
+                    f"{name} >= 10 and {name} <= 20."
+                )
             number = right.values[0]
         if is_dates(left) and not holds_dates(Column("", np.array([number]))):
             raise RegfuncsError(
                 f"{quote(left.name)} holds dates. In include, write {quote(typed)} as in 2024-01-31."
             )
         return left.values, number
+
+
+def _season_name(typed: str, season: str, levels: Sequence[str]) -> str:
+    """Dec for December or 12. Weekdays have no agreed numbers: Excel's 1 is Sunday, and ISO's is Monday."""
+    key = name_key(typed)
+    if season in ("month", "quarter") and key in map(str, range(1, len(levels) + 1)):
+        return levels[int(key) - 1]
+    return key[:3] if season in ("month", "weekday") and key.isalpha() else typed
 
 
 def _date(typed: str, days: set[float], left: Column) -> float:

@@ -208,6 +208,8 @@ class _Parser(VariableParser):
     def interactions(self, terms: list[Term]) -> list[Term]:
         """After a ^, as in R: the terms, and their products of up to so many."""
         order = self.number()
+        if len(terms) == 1 and not terms[0][1:] and not (one := terms[0][0]).as_categories and not one.powers:
+            return [(self.variable_of(self.raised(one.typed or one.source, Constant(order))),)]
         if len(terms) < 2 or order < 1 or not order.is_integer():
             raise RegfuncsError(
                 "^ must follow a single variable, as in x^2, or several terms, as in (a + b + c)^2 for them and the "

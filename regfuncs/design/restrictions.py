@@ -5,6 +5,7 @@ Multiples are exact fractions, so whether one restriction follows from others is
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple, NoReturn, TypeAlias
@@ -19,6 +20,7 @@ from .design import Design
 from .expressions.parser import ExpressionParser
 from .expressions.scanner import NUMBER
 from .expressions.tree import NEGATE, Constant, Name, Node, written
+from .variables import VariableParser, same_meaning
 
 # The multiple of each coefficient that is in it, by position, and under CONSTANT a plain number. None is 0.
 Sum: TypeAlias = dict[int, Fraction]
@@ -50,6 +52,15 @@ def read_restrictions(text: str, design: Design) -> Restrictions:
     return Restrictions(
         [text for text, _ in found], rows, -high[:, CONSTANT], np.array(_which_are_new(found))
     )
+
+
+def coefficient_named(text: str, design: Design) -> int | None:
+    """The position of a coefficient that is spelled in any way that a hypothesis allows."""
+    parser = _Parser(text, design)
+    with suppress(RegfuncsError):
+        if isinstance(node := parser.operand(), Name) and not parser.peek():
+            return node.index
+    return None
 
 
 def _which_are_new(found: Sequence[tuple[str, Sum]]) -> list[bool]:
@@ -132,8 +143,23 @@ class _Parser(ExpressionParser):
             number = Constant(self.number())
             multiplies = self.peek().isalpha() or self.peek() in ("(", "`")  # As in 2a.
             return self.applied("*", number, self.power()) if multiplies else number
+        if (position := self.as_in_model_text()) is not None:
+            return Name(position)
         name = _UNKNOWN.match(self.text, self.at)
         return self.unknown(name[0]) if name else self.fail("a coefficient or a number")
+
+    def as_in_model_text(self) -> int | None:
+        """A coefficient under another spelling, as lag(x, 1) is of lag(x), and I(x^2) of x^2."""
+        other = VariableParser(self.text, self.design.rows.frame.names(""), {})
+        other.at = self.at
+        with suppress(RegfuncsError):
+            typed = other.variable()
+            for variable in self.design.spec.variables:
+                for one in variable.powers or [variable]:
+                    if same_meaning(one, typed) and one.name in self.names and other.peek() not in (":", "["):
+                        self.at = other.at
+                        return self.names.index(one.name)
+        return None
 
     def linear(self, node: Node) -> Sum:
         if isinstance(node, Name):
@@ -172,8 +198,10 @@ class _Parser(ExpressionParser):
             if self.key(re.sub(r"\[.*?\]", "", typed)) == self.key(term.name) and term.columns:
                 example = quote(self.names[self.design.data.intercept + term.columns[0]])
                 cure = (
-                    f"Name a category, as in {example}; write 0 for the baseline. REGANOVA tests all at once."
-                )
+                    f"Name a category, as in {example}; write 0 for the baseline."
+                    if any(factor.levels for factor in term.factors)
+                    else f"Name one of its powers, as in {example}."
+                ) + " REGANOVA tests all at once."
         raise RegfuncsError(f"The model has no coefficient {quote(typed)}. {cure}", "#NAME?")
 
     def fail(self, wanted: str) -> NoReturn:

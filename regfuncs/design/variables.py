@@ -72,6 +72,15 @@ class VariableParser(ExpressionParser):
         self.mentioned.update(names_in(node))
         return self.variable_of(node)
 
+    def find(self, typed: str) -> int:
+        if re.search("[<>=]", typed) and self.key(re.split("!?[<>=]", typed)[0]) in self.by_key:
+            raise RegfuncsError(
+                f"Model text cannot hold a comparison such as {quote(typed)}. For a dummy, add a column of 0 and 1 "
+                f'to the data. To use only those rows, add "include={typed[:60]}".',
+                "#NAME?",
+            )
+        return super().find(typed)
+
     def power(self) -> Node:
         match node := super().power():
             case Call("^", (base, Constant() as power)):
@@ -196,6 +205,11 @@ def term_text(typed: Node, name: Callable[[int], str], number: Callable[[float],
             return f"{f'I({inside})' if is_operation(base) else inside}^{in_full(power)}"
     text = written(typed, name, number)
     return f"I({text})" if is_operation(typed) else text
+
+
+def same_meaning(one: Variable, other: Variable) -> bool:
+    """Also where two parsers have numbered their derived columns differently."""
+    return _canonical(one.typed or one.source) == _canonical(other.typed or other.source)
 
 
 def _canonical(node: Node) -> Node:

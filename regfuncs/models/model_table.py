@@ -12,6 +12,7 @@ from ..cells.names import distinct_names, listed
 from ..design.design import INTERCEPT, Design
 from ..design.encoding import Factor
 from ..design.side_by_side import Planned
+from ..design.terms import Variable
 from ..errors import RegfuncsError, counted, quote
 from ..stats.linear.hypotheses import WaldTest
 from .linear import LinearModel
@@ -187,12 +188,15 @@ def _usual_baselines(models: Iterable[Model]) -> dict[str, str]:
 def _align(fitted: Sequence[tuple[ModelColumn, Model]], baselines: Mapping[str, str]) -> list[str]:
     """Give each column its places, and return the terms' names. A row means the same in every column."""
     spellings: dict[tuple[str, ...], str] = {}  # a:b and b:a are one term.
+    first_names: dict[Variable, str] = {}  # So are lag(x) and lag(x, 1), or ln(x) and log(x).
     order: dict[frozenset[str], dict[str, None]] = {frozenset(): {}}
 
     def names(factor: Factor) -> list[str]:
         """Dummies that are not compared with the usual baseline, as in a group that lacks it, say so."""
+        if not factor.levels:
+            return [first_names.setdefault(v, v.name) for v in factor.variable.powers or [factor.variable]]
         usual = baselines.get(factor.variable.name)
-        if not factor.levels or not usual or (factor.has_baseline and factor.levels[0] == usual):
+        if not usual or (factor.has_baseline and factor.levels[0] == usual):
             return factor.names
         compared = f"vs {factor.levels[0]}" if factor.has_baseline else "no baseline"
         return [f"{name} ({compared})" for name in factor.names]

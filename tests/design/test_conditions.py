@@ -27,6 +27,9 @@ DATE, REGION, SALES, YEAR = DATA.Date, DATA.Region, DATA["Net Sales"], DATA.Year
 TABLE = cells(DATA.assign(Date=(DATE - pd.Timestamp("1899-12-30")).dt.days.astype(float)))
 CONDITIONS = {
     "Region = North": REGION == "North",
+    "month(Date) = 12 or month(Date) = January": DATE.dt.month.isin([12, 1]),
+    "month(Date) >= Jun and quarter(Date) < 4": DATE.dt.month.between(6, 9),
+    "weekday(Date) <= Friday": DATE.dt.day_of_week <= 4,
     'region=="north"': REGION == "North",
     "Region <> South-East": REGION.notna() & (REGION != "South-East"),
     "Region = Trinidad and Tobago and x > -1": (REGION == "Trinidad and Tobago") & (DATA.x > -1),
@@ -107,3 +110,11 @@ def test_a_totals_row_does_not_pass_by_meeting_the_condition():
 def test_with_ranges_a_column_outside_them_is_refused_with_the_cure():
     with pytest.raises(RegfuncsError, match="model text"):
         fit(DATA.y, DATA.x, include="Region = North")
+
+
+@pytest.mark.parametrize(
+    ("condition", "words"),
+    [("Year <> 2009-2011", "a range or a subtraction"), ("weekday(Date) = 1", 'It has "Mon"')],
+)
+def test_a_value_with_two_readings_is_refused(condition, words):
+    assert words in call("REGCOEF", "y ~ x", TABLE, f"include={condition}")[0][1]

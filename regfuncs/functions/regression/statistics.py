@@ -11,6 +11,7 @@ import numpy as np
 
 from ...cells.grids import Range
 from ...cells.names import find_column
+from ...design.restrictions import coefficient_named
 from ...errors import RegfuncsError, quote
 from ...models.linear import LinearModel
 from ...models.model import Model
@@ -130,6 +131,12 @@ def _linear(model: Model) -> LinearModel:
 
 def _position(model: Model, term: str | float) -> int:
     names = model.design.names
+    if (
+        isinstance(term, str)
+        and term not in names
+        and (found := coefficient_named(term, model.design)) is not None
+    ):
+        return found
     if isinstance(term, str) or f"{term:.15g}" in names:
         return find_column(names, term if isinstance(term, str) else f"{term:.15g}")
     position = term - (not model.has_intercept)
