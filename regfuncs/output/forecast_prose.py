@@ -23,9 +23,12 @@ def finding(forecast: Forecast, future: Path) -> str:
         return f"{estimate(value)}{span} for {forecast.series.named(time)}"
 
     ends = at(0) + f", and {at(-1)}" * (len(future.times) > 1)
+    level = percent(forecast.confidence)
+    if _doubts(forecast):
+        return f"The forecast is {ends}. These are {level} limits, but they may be too narrow, as explained below."
     return (
-        f"The forecast is {ends}. If the past pattern holds, each period has a {percent(forecast.confidence)} "
-        "chance of falling between its lower and upper limits."
+        f"The forecast is {ends}. If the past pattern holds, each period has a {level} chance of falling between "
+        "its lower and upper limits."
     )
 
 
@@ -47,26 +50,13 @@ def verdict(forecast: Forecast, holdout: Holdout) -> list[str]:
 
 def warnings(forecast: Forecast) -> list[str]:
     model, season, found = forecast.model, forecast.timeline.season, []
-    response = variable_text(model.design.spec.response, model.design.rows.frame.names("y"))
     # Errors that merely drift are alike half a season apart too.
     if season > 1 and _is_correlated(forecast, season, max(forecast.autocorrelation(season // 2)[0], 0)):
         found.append(
             "The model's errors repeat from season to season, so it misses part of the seasonal pattern. Add a "
-            f"seasonal term to the model text, such as {quote(f'lag({response}, {season})', 80)}."
+            f"seasonal term to the model text, such as {quote(f'lag({_response(forecast)}, {season})', 80)}."
         )
-    if _is_correlated(forecast, 1):
-        lag = next(k for k in range(1, len(forecast.lags) + 2) if k not in forecast.term_lags)
-        found.append(
-            "The model's errors run in streaks (autocorrelation), so the limits are probably too narrow and the "
-            f"first forecasts may be off. Add {quote(f'lag({response}, {lag})', 80)} to the model text."
-        )
-    if holdout := forecast.holdout:
-        count = len(holdout.path.times)
-        if holdout.misses and binomial_upper_tail(holdout.misses, count, 1 - forecast.confidence) < 0.01:
-            found.append(
-                f"In the test, {holdout.misses:,} of {counted(count, 'value')} fell outside the limits, so do not "
-                "rely on them. The pattern may have changed."
-            )
+    found += _doubts(forecast)
     if (future := forecast.future) and len(future.times) > model.observations / 2:
         found.append(
             f"Forecasting {counted(len(future.times), 'period')} from only {model.observations:,} is a long reach. "
@@ -77,6 +67,35 @@ def warnings(forecast: Forecast) -> list[str]:
             f"Some forecasts are below zero, though {quote(forecast.name)} never was. Do not rely on them."
         )
     return found
+
+
+def _doubts(forecast: Forecast) -> list[str]:
+    """The reasons to think the limits too narrow."""
+    response, found = _response(forecast), []
+    if _is_correlated(forecast, 1):
+        lag = next(k for k in range(1, len(forecast.lags) + 2) if k not in forecast.term_lags)
+        found.append(
+            "The model's errors run in streaks (autocorrelation), so the limits are probably too narrow and the "
+            f"first forecasts may be off. Add {quote(f'lag({response}, {lag})', 80)} to the model text."
+        )
+    if forecast.shocks_may_last:
+        found.append(
+            "The history is too short to show whether a shock fades, so the later limits are probably too narrow. "
+            f"To allow for shocks that last, model the changes, as in {quote(f'diff({response}) ~ 1', 80)}."
+        )
+    if holdout := forecast.holdout:
+        count = len(holdout.path.times)
+        if holdout.misses and binomial_upper_tail(holdout.misses, count, 1 - forecast.confidence) < 0.01:
+            found.append(
+                f"In the test, {holdout.misses:,} of {counted(count, 'value')} fell outside the limits, so do not "
+                "rely on them. The pattern may have changed."
+            )
+    return found
+
+
+def _response(forecast: Forecast) -> str:
+    design = forecast.model.design
+    return variable_text(design.spec.response, design.rows.frame.names("y"))
 
 
 def _is_correlated(forecast: Forecast, lag: int, beyond: float = 0) -> bool:

@@ -11,14 +11,15 @@ from ...design.design import NewRows
 from ...design.naming import ModelNames
 from ...design.reading import Source
 from ...errors import RegfuncsError, counted, quote
-from ...stats.linear.feedback import Feedback, forecast_stderr
+from ...stats.linear.feedback import Feedback, forecast_stderr, persistence
 from ...stats.linear.inference import inestimable
 from ..accuracy import Accuracy
 from ..linear import LinearModel
-from .choice import choose_model, has_calendar
+from .choice import UNIT_ROOT_T, choose_model, has_calendar
 from .series import TimeSeries
 
 NUDGE = 1e-3  # In standard errors of the fit: the shock from which slopes are measured.
+FAR_AHEAD = 0.25  # Periods times the standard error of the lags. Short of it, the first order is enough.
 
 
 class Path(NamedTuple):
@@ -94,6 +95,7 @@ class Forecast:
         own = {back for _, back in lags_in(self._spec.response.source)}
         self.term_lags = self.model.design.inputs.get(series.column, set())
         self.lags = sorted((own | self.term_lags) - {0})
+        self.shocks_may_last = False  # Whether the lags are too unsure for the later limits to hold.
         self.future = self._path(self.model, last, future) if len(future) else None
         self.holdout = None if tested is None else self._test(origin, tested)
 
@@ -186,7 +188,11 @@ class Forecast:
                 f"{quote(model.dropped_names[0])}, which the rows fitted cannot show. Remove that term."
             )
         if self.lags and not model.is_exact:
-            stderr = forecast_stderr(fit, self._feedback(model, rows, centre, y), in_basis, weights)
+            feedback = self._feedback(model, rows, centre, y)
+            stderr = forecast_stderr(fit, feedback, in_basis, weights)
+            if model is self.model:
+                total, error = persistence(fit, feedback)
+                self.shocks_may_last = total - 1 > UNIT_ROOT_T * error and turns[-1] * error > FAR_AHEAD
         else:
             stderr = fit.sigma * np.sqrt(1 / weights + np.square(in_basis).sum(axis=1))
         ends = [

@@ -36,6 +36,13 @@ def forecast_stderr(fit: Fit, feedback: Feedback, in_basis: np.ndarray, weights:
     return fit.sigma * np.linalg.norm(errors[:-1], axis=1)
 
 
+def persistence(fit: Fit, feedback: Feedback) -> tuple[float, float]:
+    """The sum of the last row's lag coefficients, which is 1 if shocks never fade, and its standard error."""
+    slopes = feedback.slopes[:, -1].sum(axis=0) @ fit.coefficient_basis[fit.data.predictors]
+    total = feedback.carried[:, -1].sum() + slopes @ fit.coordinates[:, -1]
+    return total, fit.sigma * float(np.linalg.norm(slopes))
+
+
 def _propagated(shocks: np.ndarray, earlier: np.ndarray, gains: np.ndarray) -> np.ndarray:
     """Each row with what it inherits from earlier ones. A last row of zeros stands for position -1."""
     total = np.vstack([shocks, np.zeros(shocks.shape[1])])

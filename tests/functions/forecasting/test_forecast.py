@@ -8,6 +8,7 @@ from scipy import signal, stats
 from statsmodels.tsa.ar_model import AutoReg
 
 from regfuncs import CellError, RegfuncsError, call, evaluate
+from regfuncs.cli import main
 
 SEASONAL = "log(Passengers) ~ trend() + month(Month)"
 LAGGED = f"{SEASONAL} + lag(log(Passengers))"
@@ -242,3 +243,20 @@ def test_what_cannot_be_forecast_is_refused_with_its_cause(air, model, options, 
     table = air.assign(Price=np.arange(144) % 7 + 1, Strike=np.arange(144) == 141).drop(133)
     [[_, sentence]] = call("REGFORECAST", model, table, options or None)
     assert cause in sentence
+
+
+def test_limits_that_slow_shocks_make_too_narrow_are_not_called_a_95_percent_chance(tmp_path, capsys):
+    rng = np.random.default_rng(5)
+
+    def warned(model, count, phi, horizon=12):
+        series = (monthly(autoregression(rng, count, phi)) for _ in range(20))
+        return sum("whether a shock fades" in words(model, data, horizon) for data in series)
+
+    assert warned("y ~ trend() + lag(y)", 60, 0.9) >= 15 and warned("y ~ trend() + lag(y)", 30, 0.9) >= 15
+    assert not warned("y ~ trend() + lag(y)", 60, 0.9, horizon=1)
+    assert not warned("y ~ trend() + lag(y)", 120, 0.4)
+    assert not warned("diff(log(y + 100)) ~ lag(diff(log(y + 100)))", 30, 1)
+    monthly(autoregression(rng, 40, 1)).to_csv(file := tmp_path / "walk.csv", index=False)
+    for model, is_sure in [("y ~ trend() + lag(y)", False), ("y ~ trend()", False), ("diff(y) ~ 1", True)]:
+        assert not main(["forecast", str(file), "--model", model, "--horizon", "12"])
+        assert ("95% chance" in " ".join(capsys.readouterr().out.split())) == is_sure
