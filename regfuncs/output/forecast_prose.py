@@ -109,12 +109,17 @@ def method(forecast: Forecast) -> list[str]:
         sentences.append(
             "It was chosen to suit the data. To change it, give your own model text in place of y."
         )
+    if forecast.tested_text != forecast.text:
+        sentences.append(
+            f"The test was of {forecast.tested_text}, chosen from the earlier values. A later one has no logarithm."
+        )
     sentences += median_note(forecast.model.design, "each forecast")
     if forecast.lags:
         sentences.append("Each forecast builds on earlier ones, and the limits allow for their errors.")
     if names := forecast.predictors:
         sentences.append(
             f"The limits take the values given for {and_list(list(map(quote, names)))} as certain."
+            + " The test used the actual ones, which a real forecast may not know." * bool(forecast.holdout)
         )
     if forecast.holdout and forecast.future:
         sentences.append(

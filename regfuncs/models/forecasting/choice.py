@@ -23,10 +23,11 @@ def has_calendar(series: TimeSeries) -> bool:
     return bool(clock and clock.kind != "periods" and clock.is_even)
 
 
-def choose_model(series: TimeSeries, origin: int, future: np.ndarray) -> tuple[Source, str]:
+def choose_model(series: TimeSeries, origin: int, future: np.ndarray) -> tuple[Source, str, str]:
     """By AIC on the rows up to `origin`: y or log(y), a season or none, and the period before or not.
 
-    Returns the data with a label for each column, and the model text.
+    Returns the data with a label for each column, the model text, and the text to fit to every value. They differ
+    only where a later value has no logarithm.
     """
     source, timeline = _labelled(series), series.timeline
     names = [quoted(name) if could_mislead(name) else name for name in source.table.names("")]
@@ -38,7 +39,7 @@ def choose_model(series: TimeSeries, origin: int, future: np.ndarray) -> tuple[S
     )
     can_lag = np.count_nonzero(np.diff(periods) == 1) >= max(FEWEST_FOR_A_LAG, 0.8 * len(known))
     lags = [False, True] if can_lag and (np.diff(ahead) == 1).all() else [False]
-    responses = [y, f"log({y})"] if np.nanmin(series.y) > 0 else [y]
+    responses = [y, f"log({y})"] if np.nanmin(series.y[: origin + 1]) > 0 else [y]
     choices = list(product(responses, _seasons(series, names, periods), lags))
     texts = [
         f"{response} ~ {' + '.join(['trend()', *season, *others, *[f'lag({response})'] * lag])}"
@@ -51,7 +52,8 @@ def choose_model(series: TimeSeries, origin: int, future: np.ndarray) -> tuple[S
         more = [[], [f"lag({change})"]] if periods[-1] - periods[-2] == 1 else [[]]
         texts = [f"{change} ~ {' + '.join(season + terms) or 1}" for terms in more]
         best, _ = _best(source, texts, series.up_to(origin))
-    return source, texts[best]
+    has_logs = np.nanmin(series.y[: series.known[-1] + 1]) > 0
+    return source, texts[best], texts[best] if has_logs else texts[best].replace(response, y)
 
 
 def _best(source: Source, texts: list[str], rows: np.ndarray) -> tuple[int, LinearModel]:

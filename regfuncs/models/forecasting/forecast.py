@@ -10,6 +10,7 @@ from ...design.derived import calls_in, lags_in
 from ...design.design import NewRows
 from ...design.naming import ModelNames
 from ...design.reading import Source
+from ...design.terms import ModelSpec
 from ...errors import RegfuncsError, counted, quote
 from ...stats.linear.feedback import Feedback, forecast_stderr, persistence
 from ...stats.linear.inference import inestimable
@@ -82,22 +83,24 @@ class Forecast:
                 "whose y is blank."
             )
         origin, tested = series.held_out(holdout) if holdout else (last, None)
-        self._source, self._spec = series.source, series.spec
+        self._source, self._spec, tested_spec = series.source, series.spec, series.spec
         self.is_chosen = not source.texts and has_calendar(series)
         if self.is_chosen:
-            self._source, self.text = choose_model(series, origin, future)
-            [self._spec] = self._source.typed_models([self.text], source.all_offered)
+            self._source, self.tested_text, self.text = choose_model(series, origin, future)
+            texts = [self.tested_text, self.text]
+            tested_spec, self._spec = (self._source.typed_models([t], source.all_offered)[0] for t in texts)
         else:
             terms = ModelNames(self._source.table.names("")).name(self._spec.terms, self._spec.intercept)
             self.text = source.texts[0] if source.texts else f"{self._spec.response.name} ~ {terms}"
-        self.model = self._fit(last)
+            self.tested_text = self.text
+        self.model = self._fit(self._spec, last)
         self.timeline = self.model.design.timeline
         own = {back for _, back in lags_in(self._spec.response.source)}
         self.term_lags = self.model.design.inputs.get(series.column, set())
         self.lags = sorted((own | self.term_lags) - {0})
         self.shocks_may_last = False  # Whether the lags are too unsure for the later limits to hold.
         self.future = self._path(self.model, last, future) if len(future) else None
-        self.holdout = None if tested is None else self._test(origin, tested)
+        self.holdout = None if tested is None else self._test(tested_spec, origin, tested)
 
     @property
     def paths(self) -> list[Path]:
@@ -134,8 +137,8 @@ class Forecast:
     def notes(self) -> list[str]:
         return [self.timeline.note, *self.series.notes, *self.model.notes]
 
-    def _fit(self, origin: int) -> LinearModel:
-        model = LinearModel(self._source.build([self._spec], self.series.up_to(origin))[0])
+    def _fit(self, spec: ModelSpec, origin: int) -> LinearModel:
+        model = LinearModel(self._source.build([spec], self.series.up_to(origin))[0])
         if not model.df_residual:
             cure = "Add rows" if origin == self.series.known[-1] else "Hold out fewer"
             raise RegfuncsError(
@@ -145,14 +148,14 @@ class Forecast:
             )
         return model
 
-    def _test(self, origin: int, rows: np.ndarray) -> Holdout:
+    def _test(self, spec: ModelSpec, origin: int, rows: np.ndarray) -> Holdout:
         series = self.series
         is_scored = np.isin(rows, series.known)
         series.source.table.columns[series.column].check(np.isin(np.arange(len(series.y)), rows[is_scored]))
         if self.lags:  # A period with no value still passes its forecast on.
-            path = self._path(self._fit(origin), origin, rows).take(is_scored)
+            path = self._path(self._fit(spec, origin), origin, rows).take(is_scored)
         else:
-            path = self._path(self._fit(origin), origin, rows[is_scored])
+            path = self._path(self._fit(spec, origin), origin, rows[is_scored])
         past = series.known[series.known <= origin]
         naive = {"naive": np.full(len(path.times), series.y[origin])}
         if (season := self.timeline.season) > 1:

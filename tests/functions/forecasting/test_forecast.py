@@ -260,3 +260,14 @@ def test_limits_that_slow_shocks_make_too_narrow_are_not_called_a_95_percent_cha
     for model, is_sure in [("y ~ trend() + lag(y)", False), ("y ~ trend()", False), ("diff(y) ~ 1", True)]:
         assert not main(["forecast", str(file), "--model", model, "--horizon", "12"])
         assert ("95% chance" in " ".join(capsys.readouterr().out.split())) == is_sure
+
+
+@pytest.mark.parametrize("late", [0.0, -5.0])
+def test_a_held_out_value_with_no_logarithm_has_no_say_in_the_test(air, late):
+    y = air.Passengers.mask(air.index == 140, late)
+    expected = figures(air.Passengers, air.Month, 3, holdout=12)[:12]
+    assert figures(y, air.Month, 3, holdout=12)[:12] == approx(expected)
+    notes = words(y, air.Month, 3, holdout=12)
+    assert f"The test was of {LAGGED}" in notes and "median" not in notes
+    unlogged = "Passengers ~ trend() + month(Month) + lag(Passengers)"
+    assert figures(y, air.Month, 3, holdout=12)[12:] == approx(figures(unlogged, air.assign(Passengers=y), 3))
