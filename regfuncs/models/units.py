@@ -62,7 +62,8 @@ def median_note(design: Design, subject: str) -> list[str]:
     functions = {node.function for node in nodes if isinstance(node, Call)}
     if not functions & {"log", "log10", "sqrt", "exp", "^", "/"}:
         return []
-    mean = " The mean is somewhat higher." * bool(functions & {"log", "log10", "sqrt"})
+    # Other arithmetic may turn the curve over, as in log(100 - y).
+    mean = " The mean is somewhat higher." * (functions <= {"log", "log10", "sqrt", "diff", "+"})
     return [
         f"The model is of {quote(response.name)}, so {subject} is a median: the outcome is as likely to be above it "
         f"as below.{mean}"

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..design.naming import variable_text
 from ..errors import counted, quote
+from ..models.forecasting.choice import FEWEST_CYCLES
 from ..models.forecasting.forecast import Forecast, Holdout, Path
 from ..models.units import median_note
 from ..stats.distributions import binomial_upper_tail
@@ -56,6 +57,12 @@ def warnings(forecast: Forecast) -> list[str]:
             "The model's errors repeat from season to season, so it misses part of the seasonal pattern. Add a "
             f"seasonal term to the model text, such as {quote(f'lag({_response(forecast)}, {season})', 80)}."
         )
+    if (
+        _is_too_short_for_a_season(forecast)
+        and (spare := len(forecast.series.known) - FEWEST_CYCLES * season) >= 0
+    ):
+        cure = f"Hold out at most {spare:,}" if spare else "Leave out holdout"
+        found.append(f"The test leaves too few values to look for a season, so the model has none. {cure}.")
     found += _doubts(forecast)
     if (future := forecast.future) and len(future.times) > model.observations / 2:
         found.append(
@@ -93,6 +100,11 @@ def _doubts(forecast: Forecast) -> list[str]:
     return found
 
 
+def _is_too_short_for_a_season(forecast: Forecast) -> bool:
+    season, tested = forecast.timeline.season, len(forecast.holdout.path.times) if forecast.holdout else 0
+    return forecast.is_chosen and season > 1 and len(forecast.series.known) - tested < FEWEST_CYCLES * season
+
+
 def _response(forecast: Forecast) -> str:
     design = forecast.model.design
     return variable_text(design.spec.response, design.rows.frame.names("y"))
@@ -109,6 +121,9 @@ def method(forecast: Forecast) -> list[str]:
         sentences.append(
             "It was chosen to suit the data. To change it, give your own model text in place of y."
         )
+    if _is_too_short_for_a_season(forecast):
+        needed = FEWEST_CYCLES * forecast.timeline.season
+        sentences.append(f"No seasonal pattern was looked for, since that takes {needed:,} values.")
     if forecast.tested_text != forecast.text:
         sentences.append(
             f"The test was of {forecast.tested_text}, chosen from the earlier values. A later one has no logarithm."

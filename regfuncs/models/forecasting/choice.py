@@ -13,7 +13,7 @@ from ..units import OwnUnits
 from .series import TimeSeries
 
 DAYS_IN_A_YEAR = 365.25
-FEWEST_FOR_A_LAG = 20
+FEWEST_FOR_A_LAG, FEWEST_CYCLES = 20, 2
 # Dickey and Fuller's 5% point, with a trend. Above it, a series may wander and never return to its trend.
 UNIT_ROOT_T = -3.45
 
@@ -90,7 +90,7 @@ def _seasons(series: TimeSeries, names: list[str], periods: np.ndarray) -> list[
     is_by_day = step.split()[-1].endswith("day")
     function = "weekday" if is_by_day else "quarter" if step == "quarter" else "month"
     is_named = is_by_day or length in (2, 4, 12) and "hour" not in step and "week" not in step
-    if length > 1 and len(periods) >= 2 * length:
+    if length > 1 and len(periods) >= FEWEST_CYCLES * length:
         is_complete = len(np.unique(periods % length)) == length
         if clock.kind in ("months", "quarters") and not is_by_day and is_complete:
             options.append([f"C({names[clock.columns[1]]})"])

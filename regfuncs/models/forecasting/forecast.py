@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import limits
-from ...design.derived import calls_in, lags_in
+from ...design.derived import SEASONS, lags_in
 from ...design.design import NewRows
+from ...design.expressions.tree import Call, parts
 from ...design.naming import ModelNames
 from ...design.reading import Source
 from ...design.terms import ModelSpec
@@ -97,6 +98,11 @@ class Forecast:
         self.timeline = self.model.design.timeline
         own = {back for _, back in lags_in(self._spec.response.source)}
         self.term_lags = self.model.design.inputs.get(series.column, set())
+        if 0 in self.term_lags:
+            raise RegfuncsError(
+                f"A term uses the same period's {quote(self.name)}, which is what is to be forecast. Remove that "
+                "term, or put it inside lag( )."
+            )
         self.lags = sorted((own | self.term_lags) - {0})
         self.shocks_may_last = False  # Whether the lags are too unsure for the later limits to hold.
         self.future = self._path(self.model, last, future) if len(future) else None
@@ -116,9 +122,17 @@ class Forecast:
     @property
     def is_seasonal(self) -> bool:
         """Whether the model has terms that could follow a season."""
-        design = self.model.design
-        waves = calls_in(design.spec.variables, ("sin", "cos"))
-        return bool(design.coding.categorical or waves or self.timeline.season in self.lags)
+        design, season = self.model.design, self.timeline.season
+        nodes = (
+            node for v in design.spec.variables for node in (*parts(v.source), *parts(v.formula or v.source))
+        )
+        places = self.timeline.periods[design.used] % season
+        categories = (design.rows.take(design.rows.variables[v].values) for v in design.coding.categorical)
+        return (
+            season in self.lags
+            or any(isinstance(node, Call) and node.function in ("sin", "cos", *SEASONS) for node in nodes)
+            or any(len(np.unique(places + 1j * values)) == len(np.unique(places)) for values in categories)
+        )
 
     @property
     def predictors(self) -> list[str]:

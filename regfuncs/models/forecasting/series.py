@@ -109,6 +109,11 @@ class TimeSeries:
         if horizon is None:
             return rows[rows <= np.flatnonzero(self.wanted)[-1]]
         beyond = max(int(periods[last] + horizon - periods[-1]), 0)
+        if beyond and (clock := self.timeline.clock) and not clock.is_even:
+            raise RegfuncsError(
+                f"{quote(clock.name, 24)} is not evenly spaced, so the next periods are unknown. End the data with a "
+                f"row for each one to forecast, with its {quote(clock.name, 24)} and a blank y, and leave out horizon."
+            )
         rows = np.append(rows[periods[rows] <= periods[last] + horizon], len(periods) + np.arange(beyond))
         if len(rows) != horizon:
             raise RegfuncsError(

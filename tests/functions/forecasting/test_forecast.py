@@ -271,3 +271,44 @@ def test_a_held_out_value_with_no_logarithm_has_no_say_in_the_test(air, late):
     assert f"The test was of {LAGGED}" in notes and "median" not in notes
     unlogged = "Passengers ~ trend() + month(Month) + lag(Passengers)"
     assert figures(y, air.Month, 3, holdout=12)[12:] == approx(figures(unlogged, air.assign(Passengers=y), 3))
+
+
+@pytest.mark.parametrize(
+    ("terms", "first"),
+    [("sin(2*pi*trend()/12)", "Seasonal Naive"), ("Season", "Seasonal Naive"), ("Strike", "Naive")],
+)
+def test_the_seasonal_naive_forecast_comes_first_only_for_a_model_with_a_season(air, terms, first):
+    air["Season"] = np.where(air.Month.dt.month.isin([6, 7, 8]), "High", "Low")
+    air["Strike"] = np.where(air.index % 17, "No", "Yes")
+    cells = call("REGFORECAST", f"Passengers ~ trend() + {terms}", air, None, "holdout=2")
+    assert cells[4][:3] == ["Error", "Model", first]
+
+
+def test_it_says_when_no_season_could_be_looked_for(air):
+    def said(count, **options):
+        return words(air.Passengers[:count], air.Month[:count], 3, **options)
+
+    assert "takes 24 values" in said(18) and "The test leaves" not in said(18, holdout=2)
+    assert "Hold out at most 6." in said(30, holdout=12)
+    assert "month(Month)" in said(30, holdout=6) and "look" not in said(30, holdout=6)
+
+
+def test_uneven_dates_are_refused_with_a_cure_that_works():
+    days = 45000.0 + np.cumsum(np.random.default_rng(1).integers(2, 20, 30))
+    y = pd.Series(np.append(2 * days[:-2], [np.nan] * 2), name="y")
+    dates = pd.Series(days, name="Date")
+    with pytest.raises(RegfuncsError, match="not evenly spaced.*a row for each one to forecast"):
+        forecast(y[:-2], dates[:-2], 2)
+    assert figures(y, dates)[:, 0] == approx(2 * days[-2:])
+
+
+def test_a_term_made_of_the_value_to_forecast_is_refused(air):
+    with pytest.raises(RegfuncsError, match="same period's"):
+        forecast("Passengers ~ diff(Passengers)", air, 2)
+    assert len(figures("Passengers ~ lag(diff(Passengers))", air, 2)) == 2
+
+
+def test_the_mean_is_called_higher_only_where_it_is(air):
+    for response in ("log(Passengers + 1)", "sqrt(Passengers)", "diff(log(Passengers))"):
+        assert "somewhat higher" in words(f"{response} ~ trend()", air, 1)
+    assert "somewhat higher" not in words("log(1000 - Passengers) ~ trend()", air, 1)
