@@ -76,9 +76,11 @@ class Design:
             ranks = self.timeline.ranks(self.used) if self.data.time_ranks is None else None
             if ranks is not None and (np.diff(ranks) != -1).any():  # Newest first changes neither.
                 name = self.timeline.name
+                is_labelled = all(self.rows.frame.columns[j].name for j in self.timeline.columns)
+                cure = f'add "time_column={name[:60]}"' if is_labelled else "sort the rows"
                 return [
                     f"The rows are not in order of {quote(name)}, but Newey-West errors and tests of independence "
-                    f'take them as listed. For time order, add "time_column={name[:60]}".'
+                    f"take them as listed. For time order, {cure}."
                 ]
         return []
 

@@ -219,10 +219,11 @@ class Timeline:
         if position in (*self.columns, *self.measured) or column.is_dated or unit_of(column):
             return False
         values = column.values[~np.isnan(self.periods[: self.table.height])]
-        is_coded = not np.isnan(values).any() and not (values % 1).any()
-        return (
-            is_coded and 2 * len(np.unique(values)) <= len(values) and self._repeated_row([position]) is None
-        )
+        if np.isnan(values).any() or (values % 1).any():
+            return False
+        kinds = len(np.unique(values))
+        are_enough = not self.clock or kinds * len(self.clock.distinct) >= len(values)  # Spares a slow sort.
+        return are_enough and 2 * kinds <= len(values) and self._repeated_row([position]) is None
 
     def _is_beyond_chance(self, column: Column) -> bool:
         """As in the birthday problem. A few dates entered twice are no panel, whatever tells them apart."""

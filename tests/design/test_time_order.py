@@ -1,5 +1,7 @@
 """What depends on neighbouring rows takes them in time order, however they are listed."""
 
+from datetime import datetime, timedelta
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -74,3 +76,9 @@ def test_undated_series_whose_rows_are_mixed_lend_each_other_no_lags(label, opti
     peer = sm.OLS(rows.invest, sm.add_constant(rows.groupby(label).value.shift()), missing="drop").fit()
     cured = regfuncs.evaluate("REGTABLE", f"invest ~ lag(value, 1, {label})", mixed, **options).cells()
     assert cured[3][1] == pytest.approx(peer.params["value"])
+
+
+def test_dates_without_a_label_cannot_be_named_so_the_cure_is_to_sort():
+    dates = [[datetime(2020, 1, 1) + timedelta(day)] for day in SHUFFLED.index]
+    notes = regfuncs.evaluate("REGCHECK", SHUFFLED.infl.tolist(), dates).notes
+    assert any(note.endswith("sort the rows.") for note in notes)
