@@ -20,6 +20,7 @@ from .new_rows import after_the_last, matching_columns, timed_columns
 from .new_weights import new_row_weights, weights_label
 from .rows import Rows, choose_rows
 from .terms import ModelSpec, Term, Variable
+from .time_columns import unit_of
 from .timeline import Timeline
 from .transforms import Centres, Transformed, as_categories, settled, transform
 
@@ -72,6 +73,8 @@ class Design:
     @property
     def order_notes(self) -> list[str]:
         """For what takes the rows as listed, where the table has times that order them otherwise."""
+        if not any(column.is_dated or unit_of(column) for column in self.rows.frame.columns):
+            return []  # A search by their values would slow every large table.
         with suppress(RegfuncsError):
             ranks = self.timeline.ranks(self.used) if self.data.time_ranks is None else None
             if ranks is not None and (np.diff(ranks) != -1).any():  # Newest first changes neither.
