@@ -33,6 +33,17 @@ def lags_in(node: Node) -> set[tuple[int, int]]:
     return set()
 
 
+def is_a_change(variable: Variable) -> bool:
+    """Whether it is made from one column and its earlier values, as diff(log(y)) is."""
+    read = lags_in(variable.source)
+    return len(read) > 1 and len({column for column, _ in read}) == 1
+
+
+def base_column(variable: Variable) -> int:
+    """The column of which it is a transform or a change."""
+    return min(lags_in(variable.source))[0] if is_a_change(variable) else variable.column
+
+
 def calls_in(variables: Iterable[Variable], functions: Sequence[str]) -> list[Call]:
     nodes = (part for variable in variables if variable.derived for part in parts(variable.source))
     return [node for node in nodes if isinstance(node, Call) and node.function in functions]

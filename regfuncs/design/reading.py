@@ -19,6 +19,7 @@ from ..cells.values import is_blank, spelled
 from ..errors import RegfuncsError, counted, quote
 from .clusters import as_ids, require_one_label
 from .conditions import is_condition, rows_where
+from .derived import base_column
 from .design import Design, build_designs
 from .expressions.tree import Node
 from .parser import parse_model, suits
@@ -50,7 +51,7 @@ class Source:
             return self.selected_models(0)
         specs = self.typed_models(self.texts, self.all_offered)
         for spec in specs:
-            if spec.response.column != specs[0].response.column:
+            if base_column(spec.response) != base_column(specs[0].response):
                 raise RegfuncsError(
                     f"The models have different responses, {quote(specs[0].response.name)} and "
                     f"{quote(spec.response.name)}, so their fits cannot be compared. Use the same one in all."

@@ -117,7 +117,7 @@ def shared_units(models: Sequence[Model]) -> list[OwnUnits]:
         return []
     found = []
     for model in models:
-        if not (units := own_units(model.design)):
+        if not (units := own_units(model.design, levels=True)):
             raise RegfuncsError(
                 f"{quote(model.design.response)} cannot be turned back into its column, so its fit cannot be "
                 "compared with that of another response. Use the same one in all the models."

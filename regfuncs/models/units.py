@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..cells.columns import Column
-from ..design.derived import Derivation
+from ..design.derived import Derivation, is_a_change
 from ..design.design import Design
-from ..design.expressions.tree import Call, Name, parts
+from ..design.expressions.tree import Call, Name, names_in, parts
 from ..design.transforms import derivative
 from ..errors import RegfuncsError, quote
 
@@ -17,13 +17,17 @@ class OwnUnits:
     design: Design
 
     @property
+    def column(self) -> Column:
+        return self.design.rows.column(self.design.spec.response.column)
+
+    @property
     def name(self) -> str:
-        return self.design.rows.column(self.design.spec.response.column).name or "Y"
+        return self.column.name or "Y"
 
     @property
     def values(self) -> np.ndarray:
         """Of the rows fitted."""
-        return self.design.rows.take(self.design.rows.column(self.design.spec.response.column).values)
+        return self.design.rows.take(self.column.values)
 
     def undo(self, responses: np.ndarray) -> np.ndarray:
         response, values = self.design.spec.response, self.values
@@ -36,20 +40,44 @@ class OwnUnits:
         """What turns the log-likelihood of the response into that of its column."""
         response = self.design.spec.response
         slopes = np.abs(derivative(response, self.values, self.design.centres).high)
+        return self._log_product(slopes)
+
+    def _log_product(self, slopes: np.ndarray) -> float:
         if not np.isfinite(total := np.log(slopes).sum()):
             raise RegfuncsError(
-                f"{quote(response.name)} is flat or infinitely steep at a value in the data, such as 0, so its BIC "
-                "cannot be compared with that of another response. Use CVCOMPARE.",
+                f"{quote(self.design.response)} is flat or infinitely steep at a value in the data, such as 0, so "
+                "its BIC cannot be compared with that of another response. Use CVCOMPARE.",
                 "#NUM!",
             )
         return total
 
 
-def own_units(design: Design) -> OwnUnits | None:
-    """None if the response cannot be undone, as abs(y) cannot."""
-    units = OwnUnits(design)
+class Levels(OwnUnits):
+    """For a change such as diff(log(y)). Only the rows fitted can be undone, each from the actual earlier y."""
+
+    @property
+    def column(self) -> Column:
+        [position] = names_in(self.design.spec.response.source)
+        return self.design.rows.frame.columns[position]
+
+    def undo(self, responses: np.ndarray) -> np.ndarray:
+        return self.design.own_values(np.flatnonzero(self.design.used), responses)
+
+    @property
+    def log_jacobian(self) -> float:
+        """By differences on either side, which disagree where there is no slope."""
+        responses = self.design.data.y
+        step = 1e-4 * (responses.std() or 1)
+        below, above = np.diff([self.undo(responses + k * step) for k in (-1, 0, 1)], axis=0)
+        slopes = np.where(np.isclose(below, above, rtol=0.1, atol=0), 2 * step / (below + above), np.nan)
+        return self._log_product(np.abs(slopes))
+
+
+def own_units(design: Design, *, levels: bool = False) -> OwnUnits | None:
+    """None if the response cannot be undone, as abs(y) cannot. `levels` undoes a change too."""
+    units = Levels(design) if levels and is_a_change(design.spec.response) else OwnUnits(design)
     try:
-        units.undo(design.data.y[:1])
+        units.undo(design.data.y)
     except RegfuncsError:
         return None
     return units

@@ -94,7 +94,9 @@ class TimeValidation:
         stages[scored] = 1 + places * min(splits, len(later)) // len(later)
         predicted, lost = zip(*(predict_in_order(model.fit, stages) for model in models), strict=True)
         actual, self.notes = models[0].y, comparison_notes(models) + _incomplete(max(lost))
-        if (first := own_units(design)) and (units := shared_units(models) or [first] * len(models)):
+        shared = shared_units(models)
+        if first := own_units(design, levels=True):
+            units = shared or [first] * len(models)
             actual, predicted = first.values, tuple(u.undo(z) for u, z in zip(units, predicted, strict=True))
             self.notes.append(_scored_in(first))
         self.times, self.actual = timeline.times[design.used][scored], actual[scored]

@@ -118,3 +118,33 @@ def test_compare_models_makes_no_f_test_across_responses(table):
     tables = {one.name: one for one in TOOLS["compare"].run(arguments)}
     assert "F tests" not in tables and "RMSE" in tables["Cross-validation"].cells()[0]
     assert ["F Change", "", ""] in list(tables.values())[-1].cells()
+
+
+def test_changes_are_compared_with_levels_in_own_units():
+    y = 100 * np.exp(np.cumsum(np.random.default_rng(2).normal(0.01, 0.05, 41)))
+    data = pd.DataFrame({"Year": np.arange(1980, 2021), "y": y})[::-1]
+    models = ["y ~ 1", "diff(y) ~ 1", "diff(log(y)) ~ 1"]
+    now, before = y[1:], y[:-1]
+    responses = [now, now - before, np.log(now / before)]
+    backs = [lambda z: z + 0 * before, lambda z: z + before, lambda z: np.exp(z) * before]
+
+    bics = np.array([40 * np.log(z.var()) + np.log(40) for z in responses]) + [0, 0, 2 * np.log(now).sum()]
+    assert list(evaluate("BICCOMPARE", models, data).to_frame()["BIC"]) == approx(bics, abs=1e-6)
+
+    pairs = list(zip(responses, backs, strict=True))
+    errors = [(now - back(np.append(0, np.cumsum(z) / np.arange(1, 41))[:-1]))[20:] for z, back in pairs]
+    rmse = np.sqrt(np.mean(np.square(errors), axis=1))
+    assert list(evaluate("CVCOMPARE", models, data, time_order=True).to_frame()["RMSE"]) == approx(rmse)
+    assert evaluate("CVCOMPARE", models[2], data, time_order=True).to_frame()["RMSE"].min() == approx(rmse[2])
+    press = [np.square(now - back((z.sum() - z) / 39)).sum() for z, back in pairs]
+    assert list(evaluate("CVCOMPARE", models, data).to_frame()["PRESS"]) == approx(press)
+
+    data.loc[10, "y"] = 0
+    with pytest.raises(RegfuncsError, match="infinitely steep"):
+        evaluate("BICCOMPARE", ["y ~ 1", "diff(sqrt(y)) ~ 1"], data)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_time_order_never_scores_one_response_against_another(table, order):
+    with pytest.raises(RegfuncsError, match="cannot be turned back"):
+        evaluate("CVCOMPARE", ["abs(y - 20) ~ x", "y ~ x"][::order], table, time_order=True)
