@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, reduce
 from typing import Any
 
@@ -17,6 +18,8 @@ from ..stats.curves.derivatives import differentiate
 from ..stats.curves.fit import Solution, fit_curve
 from ..stats.curves.named import NAMED_CURVES
 from ..stats.curves.problem import Problem
+from ..stats.curves.profile import understated
+from ..stats.curves.search import linear_parameters
 from ..stats.distributions import f_upper_tail, normal_upper_tail, t_critical, t_two_tailed
 from ..stats.linear.fit import Fit, deviance
 from ..stats.linear.inference import Inference
@@ -101,7 +104,7 @@ class CurveModel:
         return values, dict(zip(NAMED_CURVES[part.function].parameters, places, strict=True))
 
     def _solve(self, start: dict[int, float]) -> Solution:
-        hints, far = dict[int, np.ndarray](), None
+        hints = dict[int, np.ndarray]()
         for part in self.curve.named_parts:
             named, (x, places) = NAMED_CURVES[part.function], self._named(part)
             name = self.curve.text(part.arguments[0])
@@ -113,17 +116,30 @@ class CurveModel:
                     "#NUM!",
                 )
             hints |= {places[key]: values for key, values in named.hints(x).items()}
-            if part.function in ("growth", "decay") and np.abs(x).min() > 10 * np.ptp(x):
-                far = f"{part.function}({name[:40]} {'+' if x.min() < 0 else '-'} {abs(x.min()):.15g})"
         try:
             return fit_curve(self._problem, start, hints)
         except RegfuncsError as error:
-            if not far:
+            if not (self._shift and self._fits_when_shifted()):
                 raise
             raise RegfuncsError(
-                f"The fit failed, since the curve's size is measured at 0, far from the data. Write {far}.",
+                f"The fit failed, since the curve's size is measured at 0, far from the data. {self._shift}",
                 "#NUM!",
             ) from error
+
+    @property
+    def _shift(self) -> str:
+        """How to count a lone predictor from its least value, if it is far from 0 as years and dates are."""
+        if self.x.shape[1] > 1 or np.abs(self.x).min() <= 10 * np.ptp(self.x):
+            return ""
+        name, low = self.design.names[0][:40], self.x.min()
+        return f"Write ({name} {'+' if low < 0 else '-'} {abs(low):.15g}) in the place of {name}."
+
+    def _fits_when_shifted(self) -> bool:
+        try:
+            fit_curve(replace(self._problem, x=self._problem.x - self.x.min()), {}, {})
+        except RegfuncsError:
+            return False
+        return True
 
     def _in_usual_form(self, theta: np.ndarray) -> np.ndarray:
         theta = theta.copy()
@@ -197,8 +213,7 @@ class CurveModel:
     @cached_property
     def r_squared(self) -> float:
         """About the mean, as the share by which the curve misses less than a flat line."""
-        about_mean = (self.y - np.average(self.y, weights=self.weights)) * self._problem.scale
-        return 1 - self._solution.sum_of_squares / np.square(about_mean).sum()
+        return 1 - self._solution.sum_of_squares / self._problem.about_mean
 
     @property
     def aic(self) -> float:
@@ -231,8 +246,10 @@ class CurveModel:
             )
             found.append(f"Another start gives a much closer fit: {values}. To get it, leave out the start.")
         df = max(self.parameters - 1, 1)
+        # A wave is the best of about as many frequencies as there are rows, and one of them will fit noise.
+        chance = 0.05 / (self.observations if self.curve.phases else 1)
         f = self.r_squared / df / ((1 - self.r_squared) / self.df_residual)
-        if not (self.is_exact or f_upper_tail(f, df, self.df_residual) < 0.05):
+        if not (self.is_exact or f_upper_tail(f, df, self.df_residual) < chance):
             found.append(
                 "The curve fits no better than a flat line might by chance, so do not rely on its shape."
             )
@@ -241,20 +258,41 @@ class CurveModel:
                 "The points stray from the curve in a pattern that chance does not explain, so it may have the wrong "
                 "shape. Look at the residuals, and try another curve."
             )
+        critical = t_critical(0.025, self.df_residual)
+        loose = set() if self.is_exact else self._understated(critical)
         for part in self.curve.named_parts:
-            if halfway := NAMED_CURVES[part.function].halfway:
-                x, places = self._named(part)
-                value, error = self.coef[places[halfway]], self.stderr[places[halfway]]
-                if not x[x > 0].min() <= value <= x.max():
+            named, (x, places) = NAMED_CURVES[part.function], self._named(part)
+            if named.opposite and self.coef[j := places["Rate"]] < 0:
+                found.append(
+                    f"{self.names[j]} is negative, so {part.function}( ) here stands for {named.opposite}."
+                )
+            if named.halfway:
+                j = places[named.halfway]
+                if not x[x > 0].min() <= self.coef[j] <= x.max():
                     found.append(
-                        f"{halfway} lies outside the data, so it rests on the curve's shape. Cover a wider range."
+                        f"{self.names[j]} lies outside the data, so it rests on the curve's shape. Cover a wider range."
                     )
-                if value < t_critical(0.025, self.df_residual) * error:
-                    found.append(
-                        f"{halfway} is poorly determined: its 95% limits reach below 0, which it cannot be, so they "
-                        "are only rough. Add points where the curve bends and where it levels off."
-                    )
+                if self.coef[j] < critical * self.stderr[j]:  # Its limits reach below 0, which it cannot be.
+                    loose.add(j)
+        if loose:
+            cure = "Add points where the curve bends and where it levels off, or fit a simpler curve."
+            sizes = (
+                self.coef[[j for j in linear_parameters(self._problem) if j in loose]] / np.abs(self.y).max()
+            )
+            if self._shift and (np.abs(np.log10(np.abs(sizes))) > 6).any():
+                cure = f"The curve's size is measured at 0, far from the data. {self._shift}"
+            found.append(
+                f"Poorly determined: {listed([self.names[j] for j in sorted(loose)], 5)}. Values well beyond the "
+                f"limits shown may fit about as well. {cure}"
+            )
         return found
+
+    def _understated(self, critical: float) -> set[int]:
+        # In units of the standard errors, since the variance of a tiny parameter would underflow.
+        sizes = np.abs(slopes := self._problem.linearized(self.coef)[1]).max(axis=0)
+        root = np.linalg.inv(np.linalg.qr(slopes / sizes, "r"))
+        root /= np.linalg.norm(root, axis=1, keepdims=True)
+        return set(understated(self._problem, self.coef, critical * (root @ root.T) * self.stderr, critical))
 
     @property
     def _misses_the_shape(self) -> bool:

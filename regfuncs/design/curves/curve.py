@@ -20,6 +20,7 @@ from ..variables import VariableParser
 from .parser import CurveParser, curve_values
 
 EXAMPLES = '"y = a*exp(-b*x) + c" or "Rate ~ michaelis(Conc)"'
+_CELL_LOG = re.compile(r"\bLOG\s*\(")
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,10 @@ def parse_curve(text: str, labels: Sequence[str], declared: Collection[str] = ()
     if not re.search(r"\S.*[=~]", text, re.DOTALL):
         raise RegfuncsError(
             f"{quote(text)} does not say which column it explains. Write a curve such as {EXAMPLES}."
+        )
+    if _CELL_LOG.search(text) and not any(map(_CELL_LOG.search, labels)):
+        raise RegfuncsError(
+            "LOG( ) is to base 10 in a cell, but log( ) is natural in a curve. Write LOG10( ) or LN( )."
         )
     left, right = _ResponseParser(text, labels, {}), CurveParser(text, labels, declared)
     response = left.variable()

@@ -45,7 +45,7 @@ class CurveParser(ExpressionParser):
     """Parameters are added to `names`, after the labels. Those `declared` have been given a start."""
 
     subject = "The curve"
-    functions = {name: (range(1, 2), f"{name}(x)") for name in _FUNCTIONS}
+    functions = {name: (range(1, 3 if name == "power" else 2), f"{name}(x)") for name in _FUNCTIONS}
 
     def __init__(self, text: str, labels: Sequence[str], declared: Collection[str]) -> None:
         super().__init__(text, labels)
@@ -78,6 +78,8 @@ class CurveParser(ExpressionParser):
 
     def function(self, typed: str) -> Node:
         node = super().function(typed)
+        if isinstance(node, Call) and node.function == "power" and len(node.arguments) == 2:  # As in a cell.
+            return call("^", *node.arguments)
         if not isinstance(node, Call) or node.function not in NAMED_CURVES:
             return node
         if max(names_in(node), default=len(self.labels)) >= len(self.labels):

@@ -104,7 +104,7 @@ def inverse_table(
     remarks = [_remark(found, row) for row in range(len(found.estimate))]
     if np.isnan(found.estimate).all():
         cure = (
-            "Check its units, or dilute the sample"
+            "Check its units, or measure the sample at a strength that the standards cover"
             if np.isnan(found.answers[0, 0])
             else "Fit only the standards on one side of the turn"
         )

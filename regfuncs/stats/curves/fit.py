@@ -141,7 +141,8 @@ def _judged(problem: Problem, theta: np.ndarray) -> Solution:
         shares = np.abs(axes[lengths < DEPENDENT * lengths[0]]).max(axis=0)
         fault = (
             f"The data cannot tell {_named(problem, np.flatnonzero(shares > 0.01).tolist())} apart: a change in "
-            "one is undone by another. Put a number in the place of one, fit a simpler curve, or cover a wider range."
+            "one is undone by another. Fit a simpler curve, type it out with a number in the place of one, or add "
+            "points where it bends."
         )
     elif offset > OFFSET * np.sqrt(total) + rounding:
         drift = np.nan_to_num(np.abs(step / theta))

@@ -14,6 +14,7 @@ class NamedCurve(NamedTuple):
     hints: Callable[[np.ndarray], dict[str, np.ndarray]]  # From x, for the parameters that are not linear.
     needs_doses: bool = False  # Whether x cannot be negative.
     halfway: str = ""  # The parameter that is the x at which the curve is halfway up.
+    opposite: str = ""  # The curve that this one is if its Rate is negative.
     # The usual one among sets of parameters that give the same curve.
     usual: Callable[..., Sequence[float]] = lambda *parameters: parameters
 
@@ -64,6 +65,7 @@ NAMED_CURVES = {
         "Initial is the value where {x} is 0. It doubles each time that {x} goes up by 0.693 / Rate.",
         lambda x, initial, rate: initial * np.exp(rate * x),
         lambda x: {"Rate": _rates(x)},
+        opposite="decay",
     ),
     "decay": NamedCurve(
         ("Amplitude", "Rate"),
@@ -71,6 +73,7 @@ NAMED_CURVES = {
         "Amplitude is what is still to decay where {x} is 0. The half-life is 0.693 / Rate.",
         lambda x, amplitude, rate: amplitude * np.exp(-rate * x),
         lambda x: {"Rate": _rates(x)},
+        opposite="growth",
     ),
     "power": NamedCurve(
         ("Scale", "Exponent"),
@@ -96,5 +99,6 @@ NAMED_CURVES = {
         "The peak is at Center, and its width at half its height is 2.355 times SD.",
         lambda x, height, center, sd: height * np.exp(-(((x - center) / sd) ** 2) / 2),
         lambda x: {"Center": _places(x), "SD": np.geomspace(0.005, 1, 30) * np.ptp(x)},
+        usual=lambda height, center, sd: (height, center, abs(sd)),
     ),
 }

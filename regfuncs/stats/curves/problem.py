@@ -28,6 +28,12 @@ class Problem:
         """Weights under which the largest y is near 1, so that no sum of squares overflows."""
         return self.root_weights / power_of_two_above(np.abs(self.y * self.root_weights).max())
 
+    @cached_property
+    def about_mean(self) -> float:
+        """The sum of squares that a flat line leaves."""
+        mean = np.average(self.y, weights=np.square(self.root_weights / self.root_weights.max()))
+        return np.square((self.y - mean) * self.scale).sum()
+
     def function(self, parameters: Sequence[Any]) -> Any:
         return self.curve(parameters, list(self.x))
 

@@ -52,6 +52,8 @@ def search(problem: Problem, hints: Mapping[int, np.ndarray]) -> np.ndarray:
         best = _leaders(problem, theta, sums)
         quiet_rounds = quiet_rounds + 1 if sums.min() > 0.99 * lowest - EXACT else 0
         lowest = sums.min()
+        if lowest > problem.about_mean / 2:  # Noise, or a narrow valley not yet hit, as of a fast wave.
+            continue
         if quiet_rounds >= max(effort - 1, 1) + 3 * _leaves_a_pattern(problem, best[0]):
             break
     return _leaders(problem, *descend(problem, best, linear, 200)) if len(best) else best
@@ -68,7 +70,7 @@ def linear_parameters(problem: Problem) -> list[int]:
 
 
 def descend(
-    problem: Problem, theta: np.ndarray, linear: Sequence[int], steps: int
+    problem: Problem, theta: np.ndarray, linear: Sequence[int], steps: int, held: Sequence[int] = ()
 ) -> tuple[np.ndarray, np.ndarray]:
     """Levenberg and Marquardt's method on every row of `theta` at once. Returns them with their sums of squares."""
     theta, sums = _solve_linear(problem, theta, linear)
@@ -77,7 +79,9 @@ def descend(
     for _ in range(steps):
         if not len(moving):
             break
-        step = _steps(*problem.linearized(theta[moving]), damping[moving, None] * is_damped)
+        residuals, slopes = problem.linearized(theta[moving])
+        slopes[..., list(held)] = 0
+        step = _steps(residuals, slopes, damping[moving, None] * is_damped)
         trial, trial_sums = _solve_linear(problem, theta[moving] + step, linear)
         gain = 1 - trial_sums / sums[moving]
         better = gain > 0

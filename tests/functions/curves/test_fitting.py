@@ -159,7 +159,7 @@ def test_growth_over_years_fits_and_over_dates_says_what_to_write():
     rate = curve_fit(lambda x, a, b: a * np.exp(b * x), X, y)[0][1]
     assert fit_curve("y ~ growth(x)", pd.DataFrame({"x": X + 2000, "y": y})).coef[1] == approx(rate, 1e-6)
     table = pd.DataFrame({"x": X + 45000, "y": y})
-    with pytest.raises(RegfuncsError, match=r"Write growth\(x - 45000\)"):
+    with pytest.raises(RegfuncsError, match=r"Write \(x - 45000\) in the place of x"):
         fit_curve("y ~ growth(x)", table)
     assert fit_curve("y ~ growth(x - 45000)", table).coef[1] == approx(rate, 1e-6)
 
@@ -173,3 +173,61 @@ def test_rows_with_gaps_keep_their_places():
     table = DECAY.assign(Signal=DECAY["Signal"].mask(X == 1))
     fit = fit_curve("Signal ~ decay(Time) + c", table)
     assert (fit.observations, np.flatnonzero(np.isnan(fit.fitted)).tolist()) == (30, [3])
+
+
+@pytest.mark.parametrize(
+    ("curve", "y", "name"),
+    [
+        ("a*exp(-b*x) + c", noisy(50 - X, 0.5), "c"),
+        ("gompertz(x)", noisy(np.exp(X / 3), 1), "Asymptote"),
+        ("a*(1 - exp(-b*x))", noisy(100 * (1 - np.exp(-X / 100)), 0.5), "a"),
+    ],
+)
+def test_a_level_that_the_data_never_nears_gets_a_warning(curve, y, name):
+    notes = fit_curve(f"y ~ {curve}", pd.DataFrame({"x": X, "y": y})).notes
+    assert any(note.startswith("Poorly determined") and f'"{name}"' in note for note in notes)
+
+
+@pytest.mark.parametrize("curve", NAMED)
+def test_a_well_covered_curve_is_not_called_poorly_determined(curve):
+    x, function, parameters = NAMED[curve]
+    fit = fit_curve(f"y ~ {curve}", pd.DataFrame({"x": x, "y": noisy(function(x, *parameters(1, 1)), 0.25)}))
+    assert not any("Poorly" in note for note in fit.notes)
+
+
+@pytest.mark.parametrize("curve", ["a*exp(b*x)", "a*exp(b*x) + c", "a*POWER(b, x)"])
+def test_a_typed_curve_over_dates_is_refused_with_a_cure_that_works(curve):
+    table = pd.DataFrame({"x": X + 45000, "y": 3 * np.exp(0.2 * X)})
+    with pytest.raises(RegfuncsError, match=r"Write \(x - 45000\) in the place of x"):
+        fit_curve(f"y = {curve}", table)
+    assert fit_curve(f"y = {curve.replace('x)', '(x - 45000))')}", table).coef[0] == approx(3)
+
+
+def test_a_size_measured_two_thousand_years_away_gets_a_warning():
+    fit = fit_curve("y ~ growth(x)", pd.DataFrame({"x": X + 2000, "y": noisy(np.exp(0.2 * X))}))
+    assert "Write (x - 2000)" in fit.notes[0]
+
+
+def test_a_wave_found_in_noise_gets_a_warning():
+    for seed in range(3):
+        fit = fit_curve("y = a*sin(w*x + p) + c", pd.DataFrame({"x": X, "y": noisy(0 * X, 1, seed)}))
+        assert "flat line" in fit.notes[0]
+
+
+@pytest.mark.parametrize("period", [7, 9.3, 12])
+def test_a_fast_wave_in_a_long_table_is_found(period):
+    x = np.arange(1000.0)
+    table = pd.DataFrame({"x": x, "y": noisy(3 * np.sin(2 * np.pi * x / period + 1), 1)})
+    assert abs(fit_curve("y = a*sin(2*pi*x/T + p) + c", table).coef[1]) == approx(period, 1e-3)
+
+
+def test_signs_that_belie_a_named_curve():
+    assert "stands for growth" in fit_curve("y ~ decay(x)", pd.DataFrame({"x": X, "y": np.exp(X)})).notes[0]
+    peak = pd.DataFrame({"x": X, "y": np.exp(-((X - 4) ** 2) / 8)})
+    assert fit_curve("y ~ gaussian(x)", peak, "Height=1, Center=5, SD=-1").coef == approx([1, 4, 2])
+
+
+@pytest.mark.parametrize("curve", ["Signal = a*LOG(Time + b)", "LOG(Signal) = a - b*Time^c"])
+def test_the_log_of_a_cell_is_not_taken_for_the_natural_one(curve):
+    with pytest.raises(RegfuncsError, match="LOG10"):
+        fit_curve(curve, DECAY)
