@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from . import cells, clusters, comparisons, curves, fits, forecasts, processes, tables, tools
+from . import cells, clusters, comparisons, curves, fits, forecasts, likelihood, processes, tables, tools
 from .timing import HAS_R
 
 GROUPS = {
@@ -21,6 +21,7 @@ GROUPS = {
     "curves": curves,
     "tools": tools,
     "clusters": clusters,
+    "likelihood": likelihood,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

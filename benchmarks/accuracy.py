@@ -6,6 +6,7 @@ import numpy as np
 import statsmodels.api as sm
 
 import regfuncs
+from tests.exact_likelihood import exact_likelihood_fit, hard_likelihood_problems
 from tests.exact_regression import NIST_DEGREES, correct_digits, exact_fit, hard_problems, nist_problem
 from tests.reference import ABSENT, REFERENCE
 
@@ -47,6 +48,32 @@ def main() -> None:
     print(
         f"| **Both at least 13, of {len(problems)}** | {' | '.join(f'**{count}**' for count in passes.values())} |"
     )
+    likelihood_table()
+
+
+def likelihood_estimates(y: np.ndarray, x: np.ndarray, family: str) -> dict[str, np.ndarray]:
+    """The same for a logistic or Poisson model, with classical errors. The peers have their default settings."""
+    ours = regfuncs.fit(y, x, family=family, se_type="classical")
+    kind = sm.families.Binomial() if family == "logistic" else sm.families.Poisson()
+    theirs = sm.GLM(y, sm.add_constant(x), kind).fit()
+    found = {
+        "regfuncs": np.append(ours.coef, ours.stderr),
+        "statsmodels": np.append(theirs.params, theirs.bse),
+    }
+    if HAS_R:
+        code = f"fit <- glm(y ~ x, {type(kind).__name__.lower()}); c(coef(fit), sqrt(diag(vcov(fit))))"
+        found["R glm"] = run_r(code, y, x, runs=1)[1]
+    return found
+
+
+def likelihood_table() -> None:
+    peers = ["regfuncs", "statsmodels", *["R glm"] * HAS_R]
+    print(f"\n| Problem | {' | '.join(peers)} |\n{'|---' * (len(peers) + 1)}|")
+    for name, problem in hard_likelihood_problems().items():
+        found = likelihood_estimates(*problem)
+        exact = exact_likelihood_fit(*problem, np.split(found["regfuncs"], 2)[0])
+        digits = (map(correct_digits, np.split(figures, 2), exact) for figures in found.values())
+        print(f"| {name} | {' | '.join(f'{coef:.1f} / {stderr:.1f}' for coef, stderr in digits)} |")
 
 
 if __name__ == "__main__":

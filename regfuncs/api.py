@@ -16,7 +16,7 @@ from .functions.catalogue import read_options
 from .functions.curves.arguments import CurveOptions, CurveText, Start
 from .functions.curves.fitting import curve_table
 from .functions.curves.inverse import Average, Repeats, inverse_table
-from .functions.options import ErrorOptions
+from .functions.options import FamilyErrorOptions
 from .functions.regression.checks import check_table
 from .functions.regression.coefficients import coefficient_table
 from .functions.regression.effects import Predictor, effects_table
@@ -24,9 +24,10 @@ from .functions.regression.prediction import prediction_table
 from .functions.regression.residuals import residual_table
 from .functions.regression.restrictions import Hypothesis, restriction_table
 from .functions.regression.statistics import look_up
-from .functions.regression.summary import summary_table
+from .functions.regression.summary import noted_summary
 from .functions.regression.terms import SumsOfSquares, term_table
 from .models.curve import CurveModel
+from .models.generalized.model import AnyModel
 from .models.linear import LinearModel
 from .output.tables import Table
 
@@ -86,12 +87,12 @@ class Regression(_Fitted):
     `fitted` and `residuals` have an entry for each row of the input, and NaN for one that was left out.
     """
 
-    model: LinearModel
+    model: AnyModel
 
     names = _figure(lambda model: model.design.names)
     notes = _figure(lambda model: model.coefficient_notes)
-    r_squared = _figure(lambda model: float(model.anova.r_squared))
-    adjusted_r_squared = _figure(lambda model: float(model.anova.adjusted_r_squared))
+    r_squared = _figure(lambda model: float(look_up(model, "R Square")))
+    adjusted_r_squared = _figure(lambda model: float(look_up(model, "Adjusted R Square")))
 
     @_quietly
     def value(self, statistic: str, term: str | int | None = None, confidence: float = 0.95) -> float:
@@ -100,8 +101,8 @@ class Regression(_Fitted):
 
     @_quietly
     def summary(self, confidence: float = 0.95) -> Table:
-        """As REGSTATS."""
-        return summary_table(self.model, _level(confidence)).add_notes(self.notes)
+        """As REGSTATS or LOGITSTATS."""
+        return noted_summary(self.model, _level(confidence))
 
     @_quietly
     def coefficients(self, confidence: float = 0.95) -> Table:
@@ -134,6 +135,10 @@ class Regression(_Fitted):
     @_quietly
     def check(self) -> Table:
         """As REGCHECK."""
+        if not isinstance(self.model, LinearModel):
+            raise RegfuncsError(
+                "The checks are for least squares, and take no family. See influence() instead."
+            )
         return check_table(self.model).add_notes(self.model.notes)
 
     def __repr__(self) -> str:
@@ -175,12 +180,17 @@ def fit(
     missing: Any = None,
     cluster: Any = None,
     time_column: str | None = None,
+    family: str | None = None,
+    event: Any = None,
+    exposure: Any = None,
 ) -> Regression:
-    """Fit `y` on the columns of `X`, or model text on the table `X`, by least squares.
+    """Fit `y` on the columns of `X`, or model text on the table `X`, by least squares unless `family` is
+    "logistic" or "poisson".
 
     Rows with a missing value are left out, and columns of words become dummies. No row of plain arrays or lists is
     taken for a total. Large float arrays are not copied, so do not change them while the result is in use.
-    `cluster` is the label of a column of `X`, or an id for each row. A refusal is raised as RegfuncsError.
+    `cluster` and `exposure` are the label of a column of `X`, or a value for each row.
+    A refusal is raised as RegfuncsError.
     """
     given = {
         "weights": weights,
@@ -189,15 +199,18 @@ def fit(
         "missing": missing,
         "cluster": cluster,
         "time_column": time_column,
+        "family": family,
+        "event": event,
+        "exposure": exposure,
     }
-    options = read_options(ErrorOptions, given | {"const": bool(intercept)})
+    options = read_options(FamilyErrorOptions, given | {"const": bool(intercept)})
     response = as_range(y, "y")
     # Looking for gaps takes a tenth as long as a large fit, and the solver refuses any that it meets.
     if not response.rows and (unchecked := assumed_finite(X)):
         with suppress(RegfuncsError):
-            return Regression(options.fit(options.design(response, unchecked, totals=False)))
+            return Regression(options.fit_any(options.design(response, unchecked, totals=False)))
     are_plain = all(isinstance(one, np.ndarray | list | tuple | range) for one in (y, X))
-    return Regression(options.fit(options.design(response, as_range(X, "x"), totals=not are_plain)))
+    return Regression(options.fit_any(options.design(response, as_range(X, "x"), totals=not are_plain)))
 
 
 @_quietly

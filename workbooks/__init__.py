@@ -6,4 +6,5 @@ EXAMPLES = {
     "model-comparison": "Checking and comparing models",
     "forecasting": "Forecasting simulated sales",
     "curves": "Curves and calibration",
+    "logistic": "Logistic and Poisson regression, on simulated customers",
 }

@@ -26,7 +26,7 @@ WHOLE, LABELS, BOXES = (0, PANE), (0, LABEL - GAP), (LABEL, PANE - LABEL)
 
 _KINDS = {"flag": "CheckBox", "option": "OptionButton", "choice": "ComboBox"}
 _ABOUT_THE_DATA = ("labels", "row_labels", "by_rows", "by", "missing")
-_IN_EITHER_PANE = ("start", "time_column", "cluster", "exposure")
+_IN_EITHER_PANE = ("start", "time_column", "cluster", "family", "event", "exposure")
 _DROP_DOWN_LIST = ".Style = fmStyleDropDownList"
 
 

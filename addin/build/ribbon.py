@@ -9,7 +9,11 @@ from regfuncs.functions.catalogue import Tool
 
 NAMESPACE = "http://schemas.microsoft.com/office/2006/01/customui"
 RELATIONSHIP = "http://schemas.microsoft.com/office/2006/relationships/ui/extensibility"
-_LARGE_BUTTONS = {"regress": "ChartTrendline", "compare": "ReviewCompareTwoVersions"}
+_LARGE_BUTTONS = {
+    "regress": "ChartTrendline",
+    "logistic": "ChartTypeLineInsertGallery",
+    "compare": "ReviewCompareTwoVersions",
+}
 
 
 def ribbon_xml() -> bytes:

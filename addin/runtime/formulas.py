@@ -52,7 +52,7 @@ def _goes_by_name(parameter: Parameter, value: Any) -> bool:
     """In its own place, a condition such as Weight = 70 would be read as options."""
     if parameter.argument.takes_label and isinstance(value, str) and "=" in value:
         return True
-    return parameter.argument.by_name and bool(value)
+    return parameter.argument.by_name and bool(value) and value != parameter.default
 
 
 def _constant(parameter: Parameter, value: Any) -> str:

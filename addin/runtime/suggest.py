@@ -7,6 +7,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from regfuncs.cells.identifiers import default_predictors
 from regfuncs.cells.text import Conventions
+from regfuncs.design.outcomes import LOGISTIC
 from regfuncs.design.time_columns import unit_of
 from regfuncs.files.find_table import find_tables, first_data_row
 from regfuncs.files.regions import header, read_region
@@ -39,11 +40,17 @@ def suggest(tool: Tool, selection: Area, region: Area, book: str) -> list[Step]:
     usable, _ = default_predictors(dict(enumerate(frame.columns)))
     measured = [j for j in usable if frame.columns[j].levels is None]
     if has_column_list(tool):
-        pointed_at = [j for j in measured if places[j].column == selection.place.column]
+        responses = measured
+        if tool.fixed.get("family") == LOGISTIC:
+            columns = enumerate(frame.columns)
+            responses = [
+                j for j, one in columns if len(set(one.values[one.filled].tolist())) == 2
+            ] or measured
+        pointed_at = [j for j in responses if places[j].column == selection.place.column]
         names = _named(header(table) if table.headings else [""] * len(places), places)
         # A forecast starts from its dates alone, and they are never what it forecasts.
         times = [j for j, one in enumerate(frame.columns) if unit_of(one)] * tool.takes("horizon")
-        y = next((j for j in (*pointed_at, *measured) if j not in times), 0)
+        y = next((j for j in (*pointed_at, *responses) if j not in times), 0)
         ticked = [j for j in times or measured if j != y] or [j for j in range(len(names)) if j != y]
         return [
             Step("enter", spell([whole], book)[0], control="table_box"),

@@ -15,7 +15,7 @@ from .text import Conventions
 from .values import CellError, Rows, is_blank, spelled
 
 # These describe the rows of the data. They have no say in its labels or its length.
-COMPANIONS = ("weights", "include", "cluster")
+COMPANIONS = ("weights", "include", "cluster", "exposure")
 
 
 def read_ranges(

@@ -90,7 +90,8 @@ def _range_help(parameter: Parameter, tool: Tool) -> str:
         return "A column to use; repeat it for more. By default, every column that no other option names."
     return {
         "y": f"The column to explain{'; repeat it for more' * (tool.command == TABLE)}.",
-        "weights": "The column of precision weights (1 / variance). Zero leaves a row out.",
+        "weights": "The column of precision weights (1 / variance) or, with a family, of cases. Zero leaves a row out.",
+        "exposure": "The column with each count's base: its trials (logistic), or its time or size (poisson).",
         "cluster": "For clustered errors: the column that names each row's firm, school or other group.",
         "include": 'The rows to use: a condition such as "Year >= 2010", or a column of TRUE and FALSE.',
     }.get(parameter.name, f"The column for {parameter.argument.label.lower().removesuffix(' range')}.")

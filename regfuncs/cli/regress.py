@@ -21,7 +21,7 @@ _SUMMARY = ("observations", "r_squared", "adjusted_r_squared", "standard_error",
 
 def shown_tables(tables: Sequence[Table], arguments: Mapping[str, Any], as_json: bool) -> list[Table]:
     """On a terminal, the table of coefficients keeps only what the summary above it lacks."""
-    first, *others = (table for table in tables if not table.is_overview)  # That only repeats the others.
+    first, *others = tables
     findings: Findings = first.result
     if others and others[0].name == "Coefficients" and not as_json:
         others[0] = Table("Betas and VIFs").add(beta_rows(findings.model))

@@ -18,6 +18,7 @@ from .expressions.tree import Name, names_in, substituted
 from .naming import ModelNames
 from .new_rows import after_the_last, matching_columns, timed_columns
 from .new_weights import new_row_weights, weights_label
+from .outcomes import POISSON, Family, Outcome, new_exposure, read_outcome
 from .rows import Rows, choose_rows
 from .terms import ModelSpec, Term, Variable
 from .time_columns import unit_of
@@ -36,6 +37,7 @@ class NewRows:
     inputs: Sequence[
         Column
     ] = ()  # As they were given. One with no label has that of the column it stands for.
+    exposure: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Design:
     find_timeline: Callable[[], Timeline]  # Time may be in doubt, which matters only to what needs it.
     weights_label: str = ""  # Under which new rows may bring their weights.
     cluster: Column | None = None  # An id for each row of the input.
+    outcome: Outcome | None = None  # Unless the model is one of least squares.
 
     @property
     def response(self) -> str:
@@ -185,7 +188,14 @@ class Design:
             notes += (f"No prediction was made for {counted(gaps, 'row')} of new_x with a missing value.",)
         labels = {id(columns.get(j)): column.name for j, column in enumerate(self.rows.frame.columns)}
         inputs = [replace(column, name=column.name or labels.get(id(column), "")) for column in frame.columns]
-        if weights is None and self.data.weights is None:
+        if (outcome := self.outcome) and weights is not None:
+            raise RegfuncsError(
+                f"new_weights is for prediction limits, which a {outcome.family} model lacks. Remove it."
+            )
+        if outcome and outcome.family == POISSON and outcome.exposure is not None:
+            exposure, note = new_exposure(outcome, frame, used)
+            return NewRows(data, used, (*notes, note), inputs=inputs, exposure=exposure)
+        if outcome or (weights is None and self.data.weights is None):
             return NewRows(data, used, notes, inputs=inputs)
         values, note = new_row_weights(weights, self.weights_label, frame, used)
         return NewRows(data, used, (*notes, note), values, inputs)
@@ -247,6 +257,7 @@ def build_designs(
     within: np.ndarray | None = None,
     time_column: str | None = None,
     earlier: Sequence[Design] = (),
+    family: Family | None = None,
 ) -> list[Design]:
     """Transform whole columns, choose the rows that all the models can use, and code each model's terms.
 
@@ -255,30 +266,32 @@ def build_designs(
     predictors to a model of the very same terms and rows.
     """
     response, weights = specs[0].response, companions.get("weights")
-    cluster = companions.get("cluster")
+    cluster, exposure = companions.get("cluster"), companions.get("exposure")
     needed = list(dict.fromkeys(v for spec in specs for v in (spec.response, *spec.variables)))
     timeline_of = partial(model_timeline, table, needed, time_column)
     timeline = timeline_of() if needs_time(*needed) or time_column else None
     centres: Centres = {}
     derivation = Derivation(dict(enumerate(table.columns)), table.height, timeline, centres)
     sources = {v: derivation.of(v) for v in needed}
-    if words := sources[response].levels:
+    if not family and (words := sources[response].levels):
         sources[response].check()
         raise RegfuncsError(
             f"The response {quote(response.name)} holds words or codes such as {quote(words[0])}, but regression "
-            "needs numbers. Choose a column of numbers."
+            f"needs numbers. Choose a column of numbers{', or use LOGITSTATS for two outcomes' * (len(words) == 2)}."
         )
     variables = {v: transform(v, sources[v], centres) for v in needed}
     lacks_a_lag = derivation.lacks_a_lag(needed)
     used, row_notes = choose_rows(
-        variables, table, weights, companions.get("include"), within, cluster, lacks_a_lag
+        variables, table, weights, companions.get("include"), within, cluster, lacks_a_lag, exposure
     )
     if centres and not used.all():  # A variable is centred on the rows that are fitted.
         centres.clear()
         sources = {v: replace(derivation, used=used).of(v) for v in needed}
         variables = {v: transform(v, sources[v], centres, used) for v in needed}
     rows = Rows(variables, used, table, tuple(row_notes), {v.column: sources[v] for v in needed if v.derived})
-    responses = {spec.response: rows.numbers(spec.response).high for spec in specs}
+    named = dict.fromkeys(spec.response for spec in specs)
+    outcomes = {v: read_outcome(family, v, rows, weights, exposure) for v in named if family}
+    responses = {v: outcomes[v].values if family else rows.numbers(v).high for v in named}
     columns = [*(found.column for found in variables.values()), *companions.values()]
     notes = (*table.notes, *(note for column in columns for note in column.notes))
     if timeline:
@@ -321,6 +334,7 @@ def build_designs(
             (lambda: timeline) if timeline else timeline_of,
             weights_label(weights, table),
             cluster,
+            outcomes.get(spec.response),
         )
 
     return list(map(design, specs))

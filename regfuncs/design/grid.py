@@ -23,7 +23,7 @@ from .time_columns import is_date_column
 from .transforms import derivative, transform
 from .variables import operands
 
-# By the position of a column in the table: its number, or the name of its category, at each point.
+# By the position of a column in the table: its number, or the name or place of its category, at each point.
 Points: TypeAlias = Mapping[int, Sequence[Any] | np.ndarray]
 _ORDERS = (MONTHS, WEEKDAYS, ("low", "med", "mid", "hig"), ("l", "m", "h"))  # By the first three letters.
 
@@ -156,11 +156,12 @@ class ReferenceGrid:
         rows[0, :, :first] = slope_in is None
         for term in self.design.coding.terms:
             rows[:, :, first + term.columns.start : first + term.columns.stop] = [
-                np.broadcast_to(part, (count, len(term.columns))) for part in self._term(term, at, slope_in)
+                np.broadcast_to(part, (count, len(term.columns)))
+                for part in self.term_rows(term, at, slope_in)
             ]
         return Pair(*rows)
 
-    def _term(self, term: CodedTerm, at: Points, slope_in: int | None) -> Pair:
+    def term_rows(self, term: CodedTerm, at: Points, slope_in: int | None) -> Pair:
         parts = [self._factor(factor, at) for factor in term.factors]
         if slope_in is None:
             return reduce(_crossed, parts)
@@ -186,7 +187,9 @@ class ReferenceGrid:
         else:
             places = [source.levels.index(level) for level in factor.levels[factor.has_baseline :]]
             by_level = np.eye(len(source.levels))[:, places]
-        if variable.column in at:
+        if isinstance(given := at.get(variable.column), np.ndarray) and given.dtype.kind == "i":
+            chosen = by_level[given]
+        elif variable.column in at:
             chosen = by_level[[source.levels.index(level) for level in at[variable.column]]]
         else:
             chosen = by_level.mean(axis=0, keepdims=True)

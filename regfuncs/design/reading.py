@@ -22,6 +22,7 @@ from .conditions import is_condition, rows_where
 from .derived import base_column
 from .design import Design, build_designs
 from .expressions.tree import Node
+from .outcomes import Family
 from .parser import parse_model, suits
 from .terms import ModelSpec, Variable
 
@@ -39,6 +40,7 @@ class Source:
     missing: MissingCodes
     time_column: str | None
     derived: dict[Node, int] = field(default_factory=dict)  # All its models number these columns alike.
+    family: Family | None = None
 
     def designs(self) -> list[Design]:
         """One for each model, all on the rows that are complete for all of them."""
@@ -73,7 +75,15 @@ class Source:
         self, specs: Sequence[ModelSpec], within: np.ndarray | None = None, earlier: Sequence[Design] = ()
     ) -> list[Design]:
         return build_designs(
-            specs, self.table, self.companions, self.matrices, self.missing, within, self.time_column, earlier
+            specs,
+            self.table,
+            self.companions,
+            self.matrices,
+            self.missing,
+            within,
+            self.time_column,
+            earlier,
+            self.family,
         )
 
 

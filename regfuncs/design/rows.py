@@ -68,6 +68,7 @@ def choose_rows(
     within: np.ndarray | None,
     cluster: Column | None,
     lacks_a_lag: np.ndarray | None,
+    exposure: Column | None,
 ) -> tuple[np.ndarray, list[str]]:
     """The rows to use, and notes. A cell that cannot be read is refused only in a row that the user wants."""
     wanted, notes = np.ones(frame.height, bool) if within is None else within.copy(), []
@@ -89,6 +90,13 @@ def choose_rows(
             weights, invalid, "weights", frame, "Weights must be numbers, and not negative.", "#NUM!"
         )
         leave_out(weights.values == 0, "for having a weight of zero")
+    if exposure:
+        exposure.check(wanted)
+        counts_any = next(iter(variables.values())).values > 0  # The response is the first.
+        invalid = wanted & ((exposure.values < 0) | ((exposure.values == 0) & counts_any))
+        cure = "It must be a number above 0, or 0 where the count is 0 too."
+        _require_valid(exposure, invalid, "exposure", frame, cure, "#NUM!")
+        leave_out(~(exposure.values > 0), "for having no exposure or trials")
     for found in variables.values():
         found.column.check(wanted)
     if lacks_a_lag is not None:

@@ -1,7 +1,7 @@
 """Options by name: a last argument such as "confidence=90; missing=-999"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from difflib import get_close_matches
 from typing import Annotated, Any
 
@@ -46,6 +46,8 @@ def _is_meant_as_options(typed: str, slot: Parameter, parameters: Sequence[Param
 
 def _pair(typed: str, parameters: Sequence[Parameter]) -> tuple[str, str]:
     match = _NAMED.match(typed)
+    if match and match[2] == "=":
+        refuse_family({_key(match[1])}, parameters)
     if not match or match[2] != "=" or _key(match[1]) not in (parameter.name for parameter in parameters):
         known = ", ".join(parameter.name for parameter in parameters if not parameter.required)
         raise RegfuncsError(
@@ -55,6 +57,16 @@ def _pair(typed: str, parameters: Sequence[Parameter]) -> tuple[str, str]:
     if not value:
         raise RegfuncsError(f"The option {quote(typed, 30)} has no value. Give one, or remove it.")
     return _key(match[1]), value[1:-1] if re.fullmatch('"[^"]*"', value) else value
+
+
+def refuse_family(given: Set[str], parameters: Sequence[Parameter]) -> None:
+    names = {parameter.name for parameter in parameters}
+    if names & {"y", "curve"} and (asked := given & {"family", "event", "exposure"} - names):
+        raise RegfuncsError(
+            f"This is for least squares only, so it takes no {min(asked)}. For a logistic or Poisson model, use "
+            "LOGITSTATS, REGRESID, REGPREDICT or BICCOMPARE.",
+            "#NAME?",
+        )
 
 
 def _key(name: str) -> str:

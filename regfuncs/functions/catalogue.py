@@ -15,7 +15,7 @@ import numpy as np
 from ..errors import RegfuncsError, counted
 from ..output.tables import Table
 from .arguments import Parameter, argument_of
-from .by_name import OPTIONS, options_in
+from .by_name import OPTIONS, options_in, refuse_family
 
 REGRESSION = "Regression"
 COMPARISON = "Model comparison"
@@ -57,6 +57,7 @@ class Function:
         title, names = self.name or "This tool", [parameter.name for parameter in self.parameters]
         if any(value is not None for value in positional[len(self.slots) :]):
             raise RegfuncsError(f"{title} takes at most {counted(len(self.slots), 'argument')}.")
+        refuse_family(named.keys(), self.parameters)
         if unknown := named.keys() - names:
             known = ", ".join(names)
             raise RegfuncsError(f"{title} has no argument {min(unknown)}. It takes {known}.", "#NAME?")

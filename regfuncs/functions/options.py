@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 import numpy as np
@@ -15,19 +15,25 @@ from ..cells.text import typed_number
 from ..cells.values import spelled
 from ..design.clusters import ONE_COLUMN
 from ..design.design import Design
+from ..design.outcomes import LOGISTIC, POISSON, Family
 from ..design.reading import Source, read_source
 from ..errors import RegfuncsError, quote
+from ..models.generalized.model import AnyModel, GeneralizedModel
 from ..models.linear import LinearModel
 from ..stats.linear.inference import CLASSICAL, CLUSTERED, NEWEY_WEST, ErrorType
 from .arguments import (
     BY_NAME,
     OR_LABEL,
     Confidence,
+    one_of,
     read_by,
     single_cell,
     squeezed,
 )
 
+LINEAR = "linear"
+FAMILIES = {"Logistic": LOGISTIC, "Poisson": POISSON}
+_ALIASES = {"logit": LOGISTIC, "binomial": LOGISTIC}
 ERROR_TYPES = {
     "Classical": CLASSICAL,
     "HC0": "HC0",
@@ -129,6 +135,46 @@ Cluster = Annotated[
     OR_LABEL,
     BY_NAME,
 ]
+Outcomes = Annotated[
+    Range,
+    "Input Y range",
+    'The outcomes or counts to explain, or model text such as "Bought ~ Age + Region".',
+]
+AnyFamily = Annotated[
+    str,
+    "Family",
+    "logistic for two outcomes or successes out of trials, and poisson for counts. Least squares if omitted.",
+    one_of({"Least squares": LINEAR} | FAMILIES, _ALIASES | {"gaussian": LINEAR}),
+    BY_NAME,
+]
+GeneralizedFamily = Annotated[
+    str, "Family", "poisson for counts. logistic if omitted.", one_of(FAMILIES, _ALIASES), BY_NAME
+]
+Event = Annotated[
+    str | None,
+    "Outcome that counts as 1",
+    "In a logistic model, the outcome whose odds are wanted, such as yes.",
+    BY_NAME,
+]
+Exposure = Annotated[
+    Range | None,
+    "Trials or exposure",
+    "The label of the column with each count's base: its trials (logistic), or its time or size (poisson).",
+    OR_LABEL,
+    BY_NAME,
+]
+Repeats = Annotated[
+    Range | None,
+    "Weights",
+    "How many cases each row stands for, as a range or a column's label. Zero leaves a row out.",
+    OR_LABEL,
+]
+GeneralizedErrors = Annotated[
+    ErrorType | None,
+    "Standard errors",
+    '"HC0" to "HC3" for robust errors, "NW" for Newey-West, or "classical". If omitted, they allow for overdispersion.',
+    read_by(_read_error_type, ERROR_TYPES),
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -175,8 +221,12 @@ class FitOptions(ReadOptions):
             )
         return design
 
+    @property
+    def error_type(self) -> ErrorType | None:
+        return None
+
     def fit(self, design: Design) -> LinearModel:
-        return LinearModel(design)
+        return LinearModel(design, self.error_type)
 
     def model(self, y: Range, x: Range) -> LinearModel:
         return self.fit(self.design(y, x))
@@ -210,8 +260,9 @@ class ErrorOptions(ClusterOptions):
                 f"cluster asks for clustered errors, but se_type for {kind}. Remove one of the two."
             )
 
-    def fit(self, design: Design) -> LinearModel:
-        return LinearModel(design, ErrorType(CLUSTERED) if self.cluster else self.se_type)
+    @property
+    def error_type(self) -> ErrorType | None:
+        return ErrorType(CLUSTERED) if self.cluster else self.se_type
 
 
 @dataclass(frozen=True)
@@ -219,3 +270,59 @@ class LimitOptions(ErrorOptions):
     """Those, for a function that gives confidence limits."""
 
     confidence: Confidence = 0.95
+
+
+@dataclass(frozen=True)
+class FamilyOptions(FitOptions):
+    """For a function that also takes logistic and Poisson models."""
+
+    family: AnyFamily = LINEAR
+    event: Event = None
+    exposure: Exposure = None
+
+    @property
+    def companions(self) -> dict[str, Range | None]:
+        return super().companions | {"exposure": self.exposure}
+
+    def source(self, ranges: Mapping[str, Range | None], *, totals: bool = True) -> Source:
+        if self.event is not None and self.family != LOGISTIC:
+            raise RegfuncsError('event is for a logistic model, so add "family=logistic" or remove event.')
+        if self.exposure and self.family == LINEAR:
+            raise RegfuncsError(
+                'exposure is for counts, so add "family=poisson", or for trials add "family=logistic".'
+            )
+        family = None if self.family == LINEAR else Family(self.family, self.event)
+        return replace(super().source(ranges, totals=totals), family=family)
+
+    def generalized(self, design: Design) -> GeneralizedModel:
+        return GeneralizedModel(design, self.error_type)
+
+    def fit_any(self, design: Design) -> AnyModel:
+        return self.generalized(design) if design.outcome else self.fit(design)
+
+    def any_model(self, y: Range, x: Range) -> AnyModel:
+        return self.fit_any(self.design(y, x))
+
+
+@dataclass(frozen=True)
+class FamilyClusterOptions(FamilyOptions, ClusterOptions):
+    """Those, and the clusters."""
+
+
+@dataclass(frozen=True)
+class FamilyErrorOptions(FamilyClusterOptions, ErrorOptions):
+    """Those, and the type of standard error."""
+
+
+@dataclass(frozen=True)
+class FamilyLimitOptions(FamilyErrorOptions, LimitOptions):
+    """Those, and the confidence level."""
+
+
+@dataclass(frozen=True)
+class GeneralizedOptions(FamilyLimitOptions):
+    """For a function that takes only logistic and Poisson models."""
+
+    family: GeneralizedFamily = LOGISTIC
+    weights: Repeats = None
+    se_type: GeneralizedErrors = None

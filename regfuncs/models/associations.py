@@ -98,7 +98,7 @@ class Association:
             for term in self.terms
         ]
         given = coefficients_of(design, [term for other in self.containing for term in other.terms])
-        return self.model.wald(Pair(*map(np.vstack, zip(*parts, strict=True))), given)
+        return self.model.term_test(Pair(*map(np.vstack, zip(*parts, strict=True))), given)
 
     @property
     def highest_power(self) -> int | None:

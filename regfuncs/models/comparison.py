@@ -20,6 +20,11 @@ from .units import OwnUnits, own_units
 
 LONGEST_NAME = 120  # Of a model, in a sentence that must fit in a cell.
 EXACT_FITS_NOTE = "Exact fits are all given the same SSE, that of rounding, so among them the smallest wins."
+THE_SAME = "The two models are the same, so there is nothing to test. Add a term to one."
+NOT_NESTED = (
+    "The models are not nested: neither holds all the predictors of the other. Compare them with BICCOMPARE or "
+    "CVCOMPARE."
+)
 
 
 class SumsOfSquares:
@@ -138,11 +143,8 @@ def nested_test(models: Sequence[LinearModel]) -> NestedTest:
     if tests := tests_against_largest(models):
         return tests[0]
     if models[0].parameters == models[1].parameters and is_nested(models[0].fit, models[1].fit):
-        raise RegfuncsError("The two models are the same, so there is nothing to test. Add a term to one.")
-    raise RegfuncsError(
-        "The models are not nested: neither holds all the predictors of the other. Compare them with "
-        "BICCOMPARE or CVCOMPARE."
-    )
+        raise RegfuncsError(THE_SAME)
+    raise RegfuncsError(NOT_NESTED)
 
 
 def tests_against_largest(models: Sequence[LinearModel]) -> list[NestedTest]:

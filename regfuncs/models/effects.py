@@ -69,9 +69,8 @@ def effects(
 
     notes = _held([sources[j] for j in sources if j != column and j not in values])
     if not levels:
-        notes.insert(
-            0, f"A slope is the rate at which {model.design.response} changes per 1 of {quote(source.name)}."
-        )
+        what = f"the {model.linear_name}" if model.design.outcome else model.design.response
+        notes.insert(0, f"A slope is the rate at which {what} changes per 1 of {quote(source.name)}.")
     elif not compared:
         notes.append(
             f"Differences are shown for at most {limits.TUKEY_GROUPS} categories. Choose some with at."

@@ -7,48 +7,32 @@ from typing import Self
 
 import numpy as np
 
-from ..cells.names import listed
 from ..design.design import Design, NewRows
-from ..errors import RegfuncsError, counted, quote
+from ..errors import counted, quote
 from ..stats.distributions import f_upper_tail
-from ..stats.double_double import Pair
 from ..stats.linear import assumptions, hypotheses
-from ..stats.linear.clusters import Clusters
 from ..stats.linear.fit import Anova, Fit, deviance
-from ..stats.linear.inference import CLUSTERED, ErrorType, Inference, extrapolated
+from ..stats.linear.inference import ErrorType, Inference, extrapolated
 from ..stats.linear.influence import Influence, influence, press_norm
 from ..stats.linear.nested import beyond, is_nested, partial_f
 from ..stats.linear.pure_error import LackOfFit, lack_of_fit
 from ..stats.solver.data import Data
 from .model import Model, Prediction
+from .solved import SolvedModel
 
-FEW_CLUSTERS = 30  # Cameron and Miller (2015) put the line between 20 and 50.
 
-
-class LinearModel(Model):
-    """With the figures that only least squares has. `fit` is for this package alone."""
+class LinearModel(SolvedModel):
+    """With the figures that only least squares has."""
 
     def __init__(self, design: Design, error_type: ErrorType | None = None, fit: Fit | None = None) -> None:
-        self.fit = fit or Fit(design.data)
-        super().__init__(design, self.fit.coef, self.fit.dropped)
-        clusters = _clusters(design) if error_type and error_type.kind == CLUSTERED else None
-        self._inference = errors = Inference(self.fit, error_type, clusters)
-        self.clusters, self.df_tests = clusters.count if clusters else 0, errors.df
-        self.is_robust, self.error_kind, self.lags = errors.is_robust, errors.kind, errors.lags
+        assert not design.outcome
+        super().__init__(design, fit or Fit(design.data), error_type)
 
     def with_errors(self, error_type: ErrorType | None) -> "LinearModel":
         return LinearModel(self.design, error_type, self.fit)
 
     def refit(self, design: Design) -> Self:
         return type(self)(design, ErrorType(self.error_kind, self.lags))
-
-    @property
-    def covariance(self) -> np.ndarray:
-        return self._inference.covariance
-
-    @cached_property
-    def stderr(self) -> np.ndarray:
-        return self._inference.stderr  # Not by way of the variances, which can overflow.
 
     @property
     def deviance(self) -> float:
@@ -79,52 +63,6 @@ class LinearModel(Model):
             extrapolated(self.fit, new.data, rows),
         )
 
-    def estimate(self, rows: Pair) -> hypotheses.Estimates:
-        return hypotheses.estimate(self._inference, rows)
-
-    def wald(
-        self, rows: Pair, given: Pair | None = None, targets: np.ndarray | None = None
-    ) -> hypotheses.WaldTest:
-        return hypotheses.wald(self._inference, rows, given, targets)
-
-    @cached_property
-    def understated(self) -> np.ndarray:
-        return self._inference.misses_noise(self.fit.basis.vectors.high[:-1])
-
-    @property
-    def cluster_name(self) -> str:
-        return self.design.cluster.name if self.design.cluster else ""
-
-    @property
-    def warnings(self) -> list[str]:
-        if not (self.is_robust and self.df_residual) or self.is_exact:
-            return []
-        lone = [self.design.names[j] for j in np.flatnonzero(self.understated)]
-        if not self.clusters:
-            return [
-                f"Ignore the errors and P-values of {listed(lone, 2)}. Robust errors are far too small for what "
-                "rests on one row, as a category of one row does. Use classical errors, or merge small categories."
-            ] * bool(lone)
-        warnings = []
-        if self.clusters < FEW_CLUSTERS:
-            warnings.append(
-                f"There are only {self.clusters} clusters. With so few (under {FEW_CLUSTERS}), clustered errors "
-                "tend to be too small, so P-values look stronger and limits narrower than they should."
-            )
-        if lone:
-            warnings.append(
-                f"Ignore the errors and P-values of {listed(lone, 2)}, and limits of predictions. Clustered errors "
-                "are far too small, or undefined, for what rests on one cluster, as its own dummy does."
-            )
-        elif np.isnan(self.stderr).any():
-            warnings.append("Some clustered errors are undefined, because the clusters agree exactly.")
-        if self.fit.df_regression >= self.clusters:
-            warnings.append(
-                f"{self.clusters:,} clusters can test at most {counted(self.clusters - 1, 'coefficient')} at once, "
-                "so the robust F test of the whole model is undefined."
-            )
-        return warnings
-
     def test_against(self, smaller: Model) -> hypotheses.WaldTest | None:
         assert isinstance(smaller, LinearModel)
         if smaller.parameters >= self.parameters or not is_nested(smaller.fit, self.fit):
@@ -149,18 +87,7 @@ class LinearModel(Model):
             )
         elif self.is_exact:
             notes.append("The fit is exact, to within rounding, so its errors and tests mean nothing.")
-        if self.lags is not None:
-            lags = counted(self.lags, "lag")
-            notes.append(f"Standard errors are Newey-West with {lags}, taking the rows used as consecutive.")
-        elif self.clusters:
-            by = f" by {quote(self.cluster_name)}" * bool(self.cluster_name)
-            notes.append(
-                f"Standard errors are clustered{by} ({self.clusters:,} clusters), so t and robust F tests have "
-                f"{self.df_tests:,} df."
-            )
-        elif self.is_robust:
-            notes.append(f"Standard errors are robust ({self.error_kind}).")
-        return notes + self.warnings
+        return notes + self.error_notes + self.warnings
 
     @property
     def coefficient_notes(self) -> list[str]:
@@ -197,10 +124,6 @@ class LinearModel(Model):
         values = {id(each): each for found in variables for each in (found.column.values, found.values)}
         return lack_of_fit(self.fit, map(rows.take, values.values()))
 
-    @property
-    def is_exact(self) -> bool:
-        return self.fit.is_exact
-
     @cached_property
     def standardized_coef(self) -> np.ndarray:
         return self.coef * self.fit.spreads[:-1] / self.fit.total_norm
@@ -236,18 +159,6 @@ class LinearModel(Model):
     @property
     def durbin_watson(self) -> float:
         return np.nan if self.is_exact else assumptions.durbin_watson(self.fit).statistic
-
-
-def _clusters(design: Design) -> Clusters:
-    assert design.cluster
-    clusters = Clusters(design.rows.take(design.cluster.values))
-    if clusters.count == 1:
-        raise RegfuncsError(
-            "All the rows used are in one cluster, and clustered errors need many. Cluster by another column, or "
-            "remove cluster.",
-            "#NUM!",
-        )
-    return clusters
 
 
 class ArrayFit:

@@ -9,7 +9,7 @@ from .model import Model
 
 
 class Means(NamedTuple):
-    """On the scale of the model's response. NaN at a point that the data cannot estimate."""
+    """All but `stderr` are on the scale of the response. NaN at a point that the data cannot estimate."""
 
     value: np.ndarray
     stderr: np.ndarray
@@ -20,4 +20,5 @@ class Means(NamedTuple):
 def estimated_means(model: Model, at: Points, confidence: float) -> Means:
     """At each point, with the other numbers at their means and the other categories averaged equally."""
     value, stderr = model.estimate(ReferenceGrid(model.design).rows(at))
-    return Means(value, stderr, *model.limits_about(value, stderr, confidence))
+    lower, upper = map(model.mean_of, model.limits_about(value, stderr, confidence))
+    return Means(model.mean_of(value), stderr, lower, upper)

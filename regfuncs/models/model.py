@@ -71,6 +71,23 @@ class Model(ABC):
     def wald(self, rows: Pair, given: Pair | None = None, targets: np.ndarray | None = None) -> WaldTest:
         """The test that those combinations are all zero, if the ones `given` are; or else equal `targets`."""
 
+    def term_test(self, rows: Pair, given: Pair | None = None) -> WaldTest:
+        """The same, by the test that suits this kind of model best."""
+        return self.wald(rows, given)
+
+    def mean_of(self, linear: np.ndarray) -> np.ndarray:
+        """The mean response, where the coefficients add up to `linear`."""
+        return linear
+
+    @property
+    def linear_name(self) -> str:
+        """What they add up to."""
+        return f"predicted {self.design.response}"
+
+    @property
+    def mean_name(self) -> str:
+        return f"Predicted {self.design.response}"
+
     @property
     def understated(self) -> np.ndarray:
         """Which coefficients have errors that are known to be too small, so that no verdict may rest on them."""

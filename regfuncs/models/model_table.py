@@ -15,6 +15,7 @@ from ..design.side_by_side import Planned
 from ..design.terms import Variable
 from ..errors import RegfuncsError, counted, quote
 from ..stats.linear.hypotheses import WaldTest
+from .generalized.model import GeneralizedModel
 from .linear import LinearModel
 from .model import Model
 
@@ -76,6 +77,10 @@ class ModelTable:
         )
         if any(isinstance(model, LinearModel) and not model.is_robust for model in models):
             notes.append("Standard errors are classical (ordinary least squares).")
+        generalized = [model for model in models if isinstance(model, GeneralizedModel)]
+        notes += [f"Coefficients are changes in the log {model.measure}." for model in generalized[:1]]
+        if any(model.is_overdispersed for model in generalized):
+            notes.append("With overdispersion, BIC favours large models too much. BICCOMPARE allows for it.")
         if baselines := [f"{quote(level)} for {name}" for name, level in self.baselines.items()]:
             notes.append(f"Categories are compared with a baseline: {', '.join(baselines)}.")
         notes += self._where((column, _own_notes(model)) for column, model in self.fitted)
@@ -106,7 +111,10 @@ class ModelTable:
 
     def _change_notes(self) -> list[str]:
         notes, tested = [], [model for column, model in self.fitted if column.change]
-        if tested:
+        if names := {model.test_name.lower() for model in tested if isinstance(model, GeneralizedModel)}:
+            kinds = " or a ".join(sorted(names)).replace("wald", "Wald")
+            notes.append(f"Each change is from the model to its left, by a {kinds}.")
+        elif tested:
             is_robust = isinstance(tested[0], LinearModel) and tested[0].is_robust
             test = "a Wald test with those standard errors" if is_robust else "the partial F test"
             notes.append(f"Each change is from the model to its left, and F Change is {test}.")
@@ -137,7 +145,7 @@ def fit_columns(planned: Iterable[Planned], fit: Callable[[Design], Model]) -> l
                 raise plan.design
             column.design = plan.design
             model = fit(plan.design)
-            if not model.df_residual:
+            if not (model.df_residual or plan.design.outcome):
                 raise RegfuncsError(
                     "There must be more rows than coefficients. Use more rows or fewer predictors.", "#NUM!"
                 )

@@ -68,7 +68,7 @@ def term_tests(model: Model, kind: int) -> TermTests:
 
 def _type_1(model: Model, term: CodedTerm) -> WaldTest:
     design, terms = model.design, model.design.coding.terms
-    return model.wald(
+    return model.term_test(
         coefficients_of(design, [term]), coefficients_of(design, terms[terms.index(term) + 1 :])
     )
 
@@ -80,11 +80,11 @@ def _type_2(model: Model, term: CodedTerm) -> WaldTest:
         len(other.factors) == 1 and other.factors[0].has_baseline for other in terms
     )
     rows = differences_within(design, term) if keeps_constant else coefficients_of(design, [term])
-    return model.wald(rows, coefficients_of(design, _containing(terms, term)))
+    return model.term_test(rows, coefficients_of(design, _containing(terms, term)))
 
 
 def _type_3(model: Model, term: CodedTerm) -> WaldTest:
-    if term.columns and (test := model.wald(averaged_over_categories(model.design, term))).df == len(
+    if term.columns and (test := model.term_test(averaged_over_categories(model.design, term))).df == len(
         term.columns
     ):
         return test

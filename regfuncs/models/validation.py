@@ -10,24 +10,21 @@ from ..stats.selection.cross_validation import Target, cross_validate, predict_i
 from .accuracy import Accuracy
 from .comparison import comparison_notes, model_labels, shared_units
 from .linear import LinearModel
+from .model import Model
 from .units import OwnUnits, own_units
 
 
-class CrossValidation:
-    """`r_squared` has a row to each split, and is NaN where y is the same in all the rows held out.
+class SplitScores:
+    """`by_split` has a row to each split, and is NaN where y is the same in all the rows held out.
 
     `scores` leaves those splits out. It and the other figures have an entry for each model.
     """
 
-    def __init__(self, models: Sequence[LinearModel], splits: int, train_share: float, seed: int) -> None:
-        training_rows = _training_rows(models, splits, train_share)
-        self.models, self.labels = models, model_labels(models)
-        self.units = units = shared_units(models)
-        target = Target(units[0].values, [each.undo for each in units]) if units else None
-        self.r_squared, self._lost = cross_validate(
-            [m.fit for m in models], training_rows, splits, seed, target
-        )
-        self.scores = self.r_squared[~np.isnan(self.r_squared).any(axis=1)].T
+    labels: list[str]
+
+    def __init__(self, by_split: np.ndarray, lost: np.ndarray) -> None:
+        self.by_split, self._lost = by_split, lost
+        self.scores = self.by_split[~np.isnan(self.by_split).any(axis=1)].T
         if not self.scores.size:
             raise RegfuncsError(
                 "y has one value in the rows held out of every split. Use a smaller train_share.", "#NUM!"
@@ -47,6 +44,23 @@ class CrossValidation:
         return (wins / wins.sum(axis=1, keepdims=True)).mean(axis=0)
 
     @property
+    def _unscored_notes(self) -> list[str]:
+        unscored = len(self.by_split) - len(self.scores[0])
+        note = f"{counted(unscored, 'split')} had one value of y in all the rows held out, and no score."
+        return [note] * bool(unscored)
+
+
+class CrossValidation(SplitScores):
+    """Of least-squares models, scored by R Square."""
+
+    def __init__(self, models: Sequence[LinearModel], splits: int, train_share: float, seed: int) -> None:
+        training_rows = training_rows_for(models, splits, train_share)
+        self.models, self.labels = models, model_labels(models)
+        self.units = units = shared_units(models)
+        target = Target(units[0].values, [each.undo for each in units]) if units else None
+        super().__init__(*cross_validate([m.fit for m in models], training_rows, splits, seed, target))
+
+    @property
     def press(self) -> tuple[list[float], list[float]]:
         """Each model's PRESS, and its predicted R Square."""
         if not self.units:
@@ -64,11 +78,7 @@ class CrossValidation:
         notes = comparison_notes(self.models) + _incomplete(int(self._lost.any(axis=1).sum()))
         if self.units:
             notes.append(_scored_in(self.units[0]))
-        if unscored := len(self.r_squared) - len(self.scores[0]):
-            notes.append(
-                f"{counted(unscored, 'split')} had one value of y in all the rows held out, and no score."
-            )
-        return notes
+        return notes + self._unscored_notes
 
 
 class TimeValidation:
@@ -86,7 +96,7 @@ class TimeValidation:
             raise RegfuncsError(
                 f"There is no {quote(timeline.name)} in {place}. Fill it in, or leave that row out."
             )
-        scored = periods > np.sort(periods)[_training_rows(models, splits, train_share) - 1]
+        scored = periods > np.sort(periods)[training_rows_for(models, splits, train_share) - 1]
         if not scored.any():
             raise RegfuncsError("No later period is left to score. Use a smaller train_share.", "#NUM!")
         later, places = np.unique(periods[scored], return_inverse=True)
@@ -117,7 +127,7 @@ def _scored_in(units: OwnUnits) -> str:
     return f"Every model's predictions are scored in the units of {quote(units.name)}."
 
 
-def _training_rows(models: Sequence[LinearModel], splits: int, train_share: float) -> int:
+def training_rows_for(models: Sequence[Model], splits: int, train_share: float, work: int = 1) -> int:
     rows, most = models[0].observations, max(model.parameters for model in models)
     training_rows = int(rows * train_share + 0.5)
     if training_rows <= most or rows - training_rows < 2:
@@ -126,6 +136,6 @@ def _training_rows(models: Sequence[LinearModel], splits: int, train_share: floa
             f"needs {most + 1:,} to fit and 2 to score. Change train_share, add rows or use fewer predictors.",
             "#NUM!",
         )
-    affordable = limits.SPLIT_WORK // sum(rows * (model.parameters + 20) ** 2 for model in models)
+    affordable = limits.SPLIT_WORK // work // sum(rows * (model.parameters + 20) ** 2 for model in models)
     limits.require_within(splits, max(affordable, 1), "splits of data this large", "Ask for fewer splits.")
     return training_rows

@@ -68,7 +68,7 @@ def effect_charts(model: Model, confidence: float) -> list[Chart]:
     plain = [one for one in alone if one not in curved]
 
     def means(shown: Sequence[Association], is_clear: bool) -> list[Chart | None]:
-        return [_means_chart(one, confidence) for one in shown if (one in clear) == is_clear]
+        return [means_chart(one, confidence) for one in shown if (one in clear) == is_clear]
 
     bars = [_coefficient_chart(model, plain, confidence, has_others=len(plain) < len(found))]
     curves = means(curved[:MOST_EFFECT_CHARTS], True)
@@ -81,11 +81,11 @@ def effect_charts(model: Model, confidence: float) -> list[Chart]:
     return [chart for chart in charts if chart]
 
 
-def _means_chart(association: Association, confidence: float) -> Chart | None:
+def means_chart(association: Association, confidence: float) -> Chart | None:
     """The mean along one predictor, with a line for each setting of those that it interacts with."""
     model, shown, p = association.model, association.sources, association.test.p_value
     *traces, along = sorted(shown, key=_need_of_an_axis)
-    x, settings = source_axis(along), [_settings(trace) for trace in traces]
+    x, settings = source_axis(along) if traces else lone_axis(along), [_settings(trace) for trace in traces]
     count = prod(map(len, settings))
     lines, series = min(count, MOST_LINES), []
     for number, choice in enumerate(islice(product(*(one.items() for one in settings)), lines)):
@@ -112,9 +112,18 @@ def _means_chart(association: Association, confidence: float) -> Chart | None:
         f"The first {lines} of {count:,} lines" * (lines < count),
     ]
     names = " and ".join(distinct_labels([one.name for one in (along, *traces)], 24))
-    title = f"Interaction of {names}" if traces else f"Fitted Curve in {names}"
-    chart = x.chart(title, f"Predicted {model.design.response}", series, "\n".join(notes))
+    title = (
+        f"Interaction of {names}" if traces else f"Fitted {'Values by' if x.names else 'Curve in'} {names}"
+    )
+    chart = x.chart(title, model.mean_name, series, "\n".join(notes))
     return chart if series else None
+
+
+def lone_axis(source: Source) -> Axis:
+    """A column of 0 and 1 has nothing between them to draw."""
+    x = source_axis(source)
+    is_dummy = source.levels is None and list(source.usual_values) == [0, 1]
+    return x._replace(values=x.values + 1, names=("0", "1")) if is_dummy else x
 
 
 def _need_of_an_axis(source: Source) -> tuple[bool, int]:
@@ -196,7 +205,7 @@ def _coefficient_chart(
     ]
     lower, upper = ((limit * steps)[shown] for limit in model.limits(confidence))
     bars = Series("Change", list(labels), changes[shown], "columns", limits=(lower, upper))
-    change = f"Change in predicted {model.design.response}"
+    change = f"Change in {model.linear_name}"
     return Chart(f"Coefficients, with {percent(confidence)} Limits", "", change, [bars], "\n".join(notes))
 
 

@@ -1,10 +1,11 @@
 """What a regression found, in a few sentences for a reader who knows no statistics."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..design.terms import term_name
 from ..models.associations import Association, associations
 from ..models.checks import LEVEL, lack_of_fit, needs_intercept
+from ..models.generalized.model import AnyModel
 from ..models.hierarchy import with_implied_parts
 from ..models.linear import LinearModel
 from .meaning import meaning, outcome
@@ -24,6 +25,17 @@ def findings(model: LinearModel, confidence: float) -> list[str]:
             "at 0 where the predictors are 0.",
             "The equation's slopes may be far out, even in their direction. Add an intercept, and run it again.",
         ]
+    return verdicts(model, found, alpha, finding_of, _closeness(model))
+
+
+def verdicts(
+    model: AnyModel,
+    found: Sequence[Association],
+    alpha: float,
+    finding: Callable[[Association, float], str],
+    closeness: str,
+) -> list[str]:
+    """`finding` words one clear link, and `closeness` is a clause on how well the model fits."""
     response = outcome(found[0])
     tested = [one for one in found if one.test.p_value >= 0]
     clear = [one for one in tested if one.test.p_value < alpha]
@@ -44,9 +56,9 @@ def findings(model: LinearModel, confidence: float) -> list[str]:
                 f"It may be worth looking further at {_names(leading)}, but among several predictors one can "
                 "stand out by chance."
             )
-        return [*sentences, _closeness(model)]
+        return [*sentences, f"{closeness}."]
 
-    sentences = [_finding(one, alpha) for one in leading[:MOST_FINDINGS]]
+    sentences = [finding(one, alpha) for one in leading[:MOST_FINDINGS]]
     if rest := leading[MOST_FINDINGS:]:
         sentences[-1] = f"{response} is also linked with {_names([leading[MOST_FINDINGS - 1], *rest])}."
     if not leading and model.has_intercept and model.overall_test.p_value < alpha:
@@ -69,10 +81,10 @@ def findings(model: LinearModel, confidence: float) -> list[str]:
     if not sentences and not caveats:
         sentences.append(f"The links between {response} and the predictors cannot be tested with this data.")
     caution = "; a link does not show that one thing causes another" * bool(leading)
-    return [*sentences[: MOST_FINDINGS + (not caveats)], *caveats[:1], _closeness(model, caution)]
+    return [*sentences[: MOST_FINDINGS + (not caveats)], *caveats[:1], f"{closeness}{caution}."]
 
 
-def _caveats(model: LinearModel, found: Sequence[Association]) -> list[str]:
+def _caveats(model: AnyModel, found: Sequence[Association]) -> list[str]:
     """What a reader would wrongly conclude from the other sentences, the worst first."""
     caveats, response = [], outcome(found[0])
     if products := [one for one in found if one.missing_parts]:
@@ -86,7 +98,12 @@ def _caveats(model: LinearModel, found: Sequence[Association]) -> list[str]:
             f"The link between {response} and {_names(untested, 'or')} cannot be tested with these standard "
             f"errors{f': {LONE_ROW}' * (any(model.understated) and not model.clusters)}."
         )
-    if len(found) == 1 and (test := lack_of_fit(model)) and test.p_value < LEVEL:
+    if (
+        isinstance(model, LinearModel)
+        and len(found) == 1
+        and (test := lack_of_fit(model))
+        and test.p_value < LEVEL
+    ):
         caveats.append(
             f"The {'line' if found[0].coefficient is not None else 'curve'} lacks fit: {response} follows a pattern in "
             f"{_names(found)} that the equation misses."
@@ -116,7 +133,7 @@ def _why_nothing_is_found(model: LinearModel, found: Sequence[Association]) -> l
     return []
 
 
-def _finding(association: Association, alpha: float) -> str:
+def finding_of(association: Association, alpha: float) -> str:
     (first, *others), response = [source.name for source in association.sources], outcome(association)
     said = meaning(association, alpha)
     if association.missing_parts:
@@ -139,11 +156,9 @@ def _name(association: Association) -> str:
     return f"the combination of {names}" if association.is_interaction else names
 
 
-def _closeness(model: LinearModel, caution: str = "") -> str:
+def _closeness(model: LinearModel) -> str:
     response, anova = model.design.response, model.anova
     if model.has_intercept:
-        return f"The model accounts for {share(anova.r_squared)} of the variation in {response}{caution}."
+        return f"The model accounts for {share(anova.r_squared)} of the variation in {response}"
     forced = " is forced through zero, and" * (model.intercept_test is not None)
-    return (
-        f"The model{forced} misses {response} by {estimate(abs(model.residuals).mean())} on average{caution}."
-    )
+    return f"The model{forced} misses {response} by {estimate(abs(model.residuals).mean())} on average"

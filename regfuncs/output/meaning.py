@@ -8,6 +8,7 @@ from ..design.grid import Source
 from ..design.variables import TREND
 from ..models.associations import Association
 from ..models.gaps import clear_gap
+from ..models.generalized.model import GeneralizedModel
 from ..models.scales import Shape, scale_of
 from .wording import and_list, estimate
 
@@ -26,7 +27,7 @@ def _clause(association: Association, alpha: float) -> str | None:
         return _interaction(association) if association.is_interaction and len(others) == 1 else None
     if source.levels:
         return _categories(association, source, alpha)
-    j, step = association.coefficient, _step(association, source)
+    j, step = association.coefficient, usual_rise(association, source)
     if step is None:
         return _curve(association, source, alpha)
     slope, p_value = association.slope(source, {}) if j is None else (association.model.coef[j], 0.0)
@@ -40,6 +41,8 @@ def outcome(association: Association) -> str:
 
 def _amount(association: Association, change: float, *, named: bool = True) -> str:
     """A change in the model's response, as one in the column."""
+    if isinstance(model := association.model, GeneralizedModel):
+        return _ratio(model, change) + f" of {model.subject}" * named
     shape, name, rate = association.response_scale
     name, size = f" {name}" * named, change / rate
     way = f"{'more' if size > 0 else 'less'}{name}"
@@ -54,7 +57,17 @@ def _amount(association: Association, change: float, *, named: bool = True) -> s
     return f"{f'{share:.1f}' if share >= 1 else estimate(share)}% {way}"
 
 
-def _step(association: Association, source: Source) -> tuple[str, float] | None:
+def _ratio(model: GeneralizedModel, change: float) -> str:
+    """Of odds or rates. Never "times as likely", which would be one of probabilities."""
+    if not 0.01 < (ratio := np.exp(change)) < 2:
+        return f"{estimate(ratio)} times the {model.measure}"
+    share = 100 * abs(np.expm1(change))
+    amount = f"{f'{share:.1f}' if share >= 1 else estimate(share)}% {'higher' if change > 0 else 'lower'}"
+    article = "" if model.is_logistic else "an " if amount.startswith(("8", "11.", "18.")) else "a "
+    return f"{article}{amount} {model.measure}"
+
+
+def usual_rise(association: Association, source: Source) -> tuple[str, float] | None:
     """A rise that suits the data, in words and in units of the model's variable, if one rise is like another."""
     if not (variable := association.only_variable(source)):
         return None
@@ -98,7 +111,10 @@ def _curve(association: Association, source: Source, alpha: float) -> str | None
     if np.isnan(heights).any() or len(turns) > 1 or not steps.all():
         return None
     first, last = source.spelled(points[0], 4), source.spelled(points[-1], 4)
-    start = f"as {source.name} goes from {first} to {last}, the fitted {outcome(association)}"
+    model, what = association.model, outcome(association)
+    if isinstance(model, GeneralizedModel):
+        what = model.mean_name[0].lower() + model.mean_name[1:]
+    start = f"as {source.name} goes from {first} to {last}, the fitted {what}"
     way, back = ("rises", "falls") if steps[0] > 0 else ("falls", "rises")
     if not len(turns):
         return f"{start} {way}"
@@ -116,7 +132,7 @@ def _curve(association: Association, source: Source, alpha: float) -> str | None
 def _interaction(association: Association) -> str | None:
     """A slope, or the difference between two categories, at each usual value of the other predictor."""
     sources = association.sources
-    numbers = [source for source in sources if _step(association, source)]
+    numbers = [source for source in sources if usual_rise(association, source)]
     numbers.sort(key=lambda source: len(source.usual_values) == 2)
     pairs = [source for source in sources if len(source.levels or ()) == 2]
     if not numbers and not pairs:
@@ -128,7 +144,7 @@ def _interaction(association: Association) -> str | None:
         least, most = other.ranges(source)
         settings = [value for value in settings if least.max() <= value <= most.min()]
     points = [{other.variable.column: [value]} for value in settings]
-    if rise := _step(association, source):
+    if rise := usual_rise(association, source):
         step, size = rise
         changes = [association.slope(source, at).value * size for at in points]
     else:

@@ -11,7 +11,9 @@ from ..models.associations import Association, associations
 from ..models.checks import needs_intercept
 from ..models.comparison import Ranking
 from ..models.hierarchy import with_implied_parts
-from ..models.linear import FEW_CLUSTERS, LinearModel
+from ..models.linear import LinearModel
+from ..models.model import Model
+from ..models.solved import FEW_CLUSTERS
 from .meaning import meaning
 from .tables import percent
 from .wording import (
@@ -30,7 +32,7 @@ MOST_EQUATION_TERMS = 30
 MOST_DESCRIBED = 6  # The figures of any more predictors are left to the table.
 
 
-def equation(model: LinearModel) -> str:
+def equation(model: Model) -> str:
     digits = _equation_digits(model)
     kept = np.flatnonzero(~model.dropped).tolist()
     names, coef = model.design.names, model.coef
@@ -42,14 +44,16 @@ def equation(model: LinearModel) -> str:
     if len(kept) > MOST_EQUATION_TERMS:
         terms += f" + … ({counted(len(kept) - MOST_EQUATION_TERMS, 'more term')} in the table)"
     terms = "−" + terms[2:] if terms.startswith("−") else terms[2:]
-    return f"Predicted {model.design.response} = {terms or 0}"
+    return f"{capitalized(model.linear_name)} = {terms or 0}"
 
 
-def _equation_digits(model: LinearModel) -> int:
+def _equation_digits(model: Model) -> int:
     """Enough for the printed equation to reproduce the fit. Terms that cancel, as in a polynomial, need many."""
     coef, largest = np.abs(model.coef), np.maximum(model.x.max(axis=0), -model.x.min(axis=0))
     reach = coef[: model.has_intercept].sum() + coef[model.has_intercept :] @ largest
-    noise = max(np.abs(model.residuals).mean(), 1e-3 * np.ptp(model.y))
+    noise = (
+        max(np.abs(model.residuals).mean(), 1e-3 * np.ptp(model.y)) if isinstance(model, LinearModel) else 1
+    )
     return int(np.clip(math.ceil(math.log10(reach / noise)) + 3, 4, 15)) if reach and noise else 15
 
 
@@ -66,7 +70,7 @@ def results_paragraph(model: LinearModel, confidence: float) -> str:
     slopes = [j for j in range(model.has_intercept, len(model.coef)) if not model.dropped[j]]
     if not slopes:
         return f"The model of {response} has no predictors that vary, so there is nothing to test."
-    sentences = [_method(model, slopes), *_omissions(model)]
+    sentences = [_method(model, slopes), *omissions(model)]
     if not model.df_residual:
         sentences.append(
             "There are as many coefficients as observations, so the fit is perfect by necessity and cannot be tested."
@@ -104,7 +108,7 @@ def _method(model: LinearModel, slopes: Sequence[int]) -> str:
     return f"{sentence}."
 
 
-def _omissions(model: LinearModel) -> list[str]:
+def omissions(model: Model) -> list[str]:
     sentences = []
     if count := model.design.rows_left_out:
         sentences.append(f"The analysis left out {counted(count, 'further row')}.")
@@ -167,7 +171,7 @@ def _predictors(model: LinearModel, confidence: float) -> list[str]:
         significant.sort(key=lambda one: (-len(one.sources), one.test.p_value))
         verb = "were" if len(significant) > 1 else "was"
         count = f"{held}{len(significant) or 'none'} of the {len(tested):,} {verb} significant"
-        names = [_subject(one) + " taken overall" * bool(one.containing) for one in significant]
+        names = [subject_of(one) + " taken overall" * bool(one.containing) for one in significant]
         if len(significant) > MOST_DESCRIBED:
             listing = and_list(names)
         else:
@@ -178,13 +182,13 @@ def _predictors(model: LinearModel, confidence: float) -> list[str]:
             ]
         sentences.insert(0, capitalized(f"{count}: {listing}." if listing else f"{count}."))
     if untested := [one for one in found if one not in tested and (one.coefficient is None or one.test.df)]:
-        subjects = and_list([_subject(one) for one in untested], "or")
+        subjects = and_list([subject_of(one) for one in untested], "or")
         why = f", because {LONE_ROW}" * (any(model.understated) and not model.clusters)
         sentences.append(f"With this data there was no test of {subjects}{why}.")
     return sentences
 
 
-def _subject(association: Association) -> str:
+def subject_of(association: Association) -> str:
     if association.missing_parts:
         parts = and_list([term_name(part) for part in association.missing_parts], "or")
         return (
@@ -205,7 +209,7 @@ def _verdict(
 ) -> str:
     is_interaction = len(association.sources) > 1
     sentence = (
-        f"{'Taken overall, ' if association.containing else held}{_subject(association)} was "
+        f"{'Taken overall, ' if association.containing else held}{subject_of(association)} was "
         f"{'' if association in significant else 'not '}"
         f"{'significant' if is_interaction else 'a significant predictor'}, "
         f"{_test_figures(model, association, confidence)}"

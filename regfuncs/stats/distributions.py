@@ -51,6 +51,8 @@ def t_critical(upper_tail_probability: ArrayLike, df: ArrayLike) -> Any:
 
 
 def f_upper_tail(f: ArrayLike, df1: ArrayLike, df2: ArrayLike) -> Any:
+    if isinstance(df2, float) and df2 == np.inf:
+        return chi2_upper_tail(np.multiply(f, df1), df1)
     p = special.fdtrc(df1, df2, f)
     if np.count_nonzero(p < _FAR_TAIL):
         with np.errstate(all="ignore"):

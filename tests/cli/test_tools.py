@@ -19,6 +19,8 @@ EXAMPLES = {
     "test": "diamonds.csv --y Price --hypothesis Color=Quality",
     "curvefit": "diamonds.csv --curve Price~power(Color) --new-x 4,6",
     "inverse": "diamonds.csv --y Price --x Color --new-y 40,50",
+    "logistic": "stones.csv --y Keep --x Weight",
+    "poisson": "diamonds.csv --y Price --exposure Color",
     "anova1": "diamonds.csv",
     "anova2": "diamonds.csv",
     "anova2-replicated": "diamonds.csv --range A1:C11 --rows-per-sample 5",

@@ -1,6 +1,4 @@
-"""A model of another kind needs only the protocol to go through the tables."""
-
-import math
+"""A logistic model goes through the same tables as any other, with the figures of statsmodels."""
 
 import numpy as np
 import pandas as pd
@@ -17,67 +15,39 @@ from regfuncs.functions.regression.prediction import prediction_table
 from regfuncs.functions.regression.restrictions import restriction_table
 from regfuncs.functions.regression.statistics import look_up
 from regfuncs.models.comparison import rank_by_bic
-from regfuncs.models.model import Model, Prediction
 from regfuncs.models.term_tests import term_tests
-from regfuncs.stats.linear.hypotheses import Estimates, WaldTest
 
 RANDOM = np.random.default_rng(3)
 DATA = pd.DataFrame(RANDOM.normal(size=(80, 2)), columns=["a", "b"])
 DATA["y"] = (RANDOM.random(80) < expit(0.3 + DATA.a)).astype(float)
 
 
-class Logit(Model):
-    def __init__(self, text):
-        design = regfuncs.fit(text, DATA).model.design
-        self.peer = sm.Logit(design.data.y, sm.add_constant(design.data.x)).fit(disp=False)
-        super().__init__(design, self.peer.params, np.zeros(len(design.names), bool))
-        self.df_tests = math.inf
-
-    covariance = property(lambda self: self.peer.cov_params())
-    log_likelihood = property(lambda self: self.peer.llf)
-    fitted = property(lambda self: self.peer.predict())
-
-    def refit(self, design):
-        return Logit(f"y ~ {design.label}")
-
-    def predict(self, new, confidence):
-        result = self.peer.get_prediction(sm.add_constant(new.data.x))
-        limits = tuple(result.conf_int(alpha=1 - confidence).T)
-        return Prediction(result.predicted, result.se, limits, None, np.zeros(len(result.se), bool))
-
-    def estimate(self, rows):
-        result = self.peer.t_test(rows.high)
-        return Estimates(result.effect, result.sd.ravel())
-
-    def wald(self, rows, given=None, targets=None):
-        if targets is not None:
-            test = self.peer.wald_test((rows.high, targets), scalar=True)
-            return WaldTest(len(targets), test.statistic / len(targets), test.pvalue)
-
-        def chi_square(matrix):
-            return self.peer.wald_test(matrix, scalar=True).statistic if len(matrix) else 0
-
-        assumed, df = rows.high[:0] if given is None else given.high, len(rows.high)
-        rise = chi_square(np.vstack([assumed, rows.high])) - chi_square(assumed)
-        return WaldTest(df, rise / df, chdtrc(df, rise))
-
-    def test_against(self, smaller):
-        df, rise = self.parameters - smaller.parameters, smaller.deviance - self.deviance
-        return WaldTest(df, rise / df, chdtrc(df, rise))
+def logit(text):
+    model = regfuncs.fit(text, DATA, family="logistic").model
+    model.peer = sm.Logit(model.y, sm.add_constant(model.x)).fit(disp=False, tol=1e-14)
+    return model
 
 
 @pytest.fixture(scope="module")
 def model():
-    return Logit("y ~ a + b")
+    return logit("y ~ a + b")
 
 
 def test_coefficients_get_z_tests_and_nothing_of_least_squares(model):
-    header, *rows = coefficient_table(model, 0.9).cells()
-    assert header == ["Term", "Coefficients", "Standard Error", "z Stat", "P-value", "Lower 90%", "Upper 90%"]
+    header, *rows = coefficient_table(model, 0.9).cells()[:4]
+    assert header[:7] == [
+        "Term",
+        "Coefficients",
+        "Standard Error",
+        "z Stat",
+        "P-value",
+        "Lower 90%",
+        "Upper 90%",
+    ]
     peer = model.peer
     expected = np.column_stack([peer.params, peer.bse, peer.tvalues, peer.pvalues, peer.conf_int(0.1)])
     assert [row[0] for row in rows] == ["Intercept", "a", "b"]
-    assert np.array([row[1:] for row in rows]) == pytest.approx(expected, rel=1e-12)
+    assert np.array([row[1:7] for row in rows]) == pytest.approx(expected, rel=1e-12)
     assert model.residuals == pytest.approx(peer.resid_response)
 
 
@@ -95,7 +65,8 @@ def test_predictions_keep_their_uneven_limits(model):
 
 def test_terms_and_effects_need_only_the_protocol(model):
     peer = model.peer
-    assert [test.p_value for test in term_tests(model, 2).tests] == pytest.approx(peer.pvalues[1:])
+    rises = [2 * (peer.llf - logit(text).peer.llf) for text in ("y ~ b", "y ~ a")]
+    assert [test.p_value for test in term_tests(model, 2).tests] == pytest.approx(chdtrc(1, rises))
     header, row, *_ = effects_table(model, "b", None, 0.95).cells()
     assert header[4] == "z Stat"
     assert row[2:6] == pytest.approx([peer.params[2], peer.bse[2], peer.tvalues[2], peer.pvalues[2]])
@@ -118,7 +89,7 @@ def test_single_figures_are_looked_up_or_refused(model):
 
 
 def test_models_are_ranked_by_their_own_bic(model):
-    models = [model, Logit("y ~ a")]
+    models = [model, logit("y ~ a")]
     frame = bic_table(rank_by_bic(models)).to_frame()
     bics = [each.peer.bic for each in models]
     assert list(frame) == ["Model", "Parameters", "BIC", "Delta BIC", "Probability", "Evidence"]

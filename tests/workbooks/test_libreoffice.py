@@ -11,6 +11,7 @@ from workbooks.source import write_workbooks
 from workbooks.source.curves import ASSAYS
 from workbooks.source.data import DIAMONDS, POVERTY
 from workbooks.source.forecasting import SALES
+from workbooks.source.logistic import CUSTOMER_TABLE
 
 from .office import python_with_uno, running_office
 from .reading import Workbook, committed, copy_without_results, each_workbook, positions, same
@@ -22,6 +23,7 @@ CHANGES = {
     "model-comparison": ("C10", 11.2),
     "forecasting": ("B20", 420.0),
     "curves": ("A10", 12.0),
+    "logistic": ("B5", 75),
 }
 
 
@@ -46,6 +48,7 @@ def for_changed_data(tmp_path_factory):
         _changed(DIAMONDS, *CHANGES["diamonds"]),
         _changed(POVERTY, *CHANGES["poverty"]),
         _changed(SALES, *CHANGES["forecasting"]),
+        _changed(CUSTOMER_TABLE, *CHANGES["logistic"]),
         saved={},
         assays=_changed(ASSAYS, *CHANGES["curves"]),
     )

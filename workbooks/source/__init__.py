@@ -8,6 +8,7 @@ from .data import DIAMONDS, POVERTY, Rows
 from .diamonds import write_diamonds
 from .figures import Figures
 from .forecasting import SALES, write_forecasting
+from .logistic import CUSTOMER_TABLE, write_logistic
 from .model_comparison import write_model_comparison
 from .poverty import write_poverty
 from .saved import SAVED
@@ -18,6 +19,7 @@ def write_workbooks(
     diamonds: Rows = DIAMONDS,
     poverty: Rows = POVERTY,
     sales: Rows = SALES,
+    customers: Rows = CUSTOMER_TABLE,
     saved: Mapping[str, Figures] = SAVED,
     assays: Rows = ASSAYS,
 ) -> None:
@@ -27,3 +29,4 @@ def write_workbooks(
     write_model_comparison(folder / "model-comparison.xlsx", poverty)
     write_forecasting(folder / "forecasting.xlsx", sales)
     write_curves(folder / "curves.xlsx", assays)
+    write_logistic(folder / "logistic.xlsx", customers)

@@ -8,13 +8,14 @@ import numpy as np
 from ...cells.grids import Range
 from ...cells.values import NA
 from ...design.side_by_side import plan_columns
+from ...models.generalized.model import GeneralizedModel
 from ...models.linear import LinearModel
 from ...models.model_table import ModelColumn, ModelTable, fit_columns
 from ...output.journal import STARS_NOTE, Figure, Journal, estimate_figures, stars
 from ...output.tables import PValue, Table
 from ..arguments import BY_NAME
 from ..catalogue import COMPARISON, Tool, worksheet_function
-from ..options import ErrorOptions, Predictors
+from ..options import FamilyErrorOptions, Predictors
 
 NAME = "Model table"
 
@@ -29,14 +30,14 @@ By = Annotated[
 
 
 @worksheet_function("REGTABLE", category=COMPARISON, tools=[Tool("Table of Models", "table")])
-def table_of_models(y: Responses, x: Predictors, *, options: ErrorOptions, by: By = None) -> Table:
+def table_of_models(y: Responses, x: Predictors, *, options: FamilyErrorOptions, by: By = None) -> Table:
     """Models side by side: several model texts, several responses, or one model for each group.
 
     Each coefficient has its standard error below it. A model that holds all of the one to its left gets the change
     in R Square, with its F test. Models of one response share their rows; different responses keep their own.
     """
     planned, notes = plan_columns(options.source({"y": y, "x": x}), by)
-    return model_table(ModelTable(fit_columns(planned, options.fit), notes))
+    return model_table(ModelTable(fit_columns(planned, options.fit_any), notes))
 
 
 def model_table(result: ModelTable) -> Table:
@@ -50,7 +51,10 @@ def model_table(result: ModelTable) -> Table:
                 rows[term][0][j], rows[term][1][j] = (NA, "") if model.dropped[place] else figures[place]
     body = [row for pair in rows.values() for row in pair]
     by_column = list(map(_statistics, result.columns))
-    statistics = {name: [own.get(name) for own in by_column] for name in _FIGURES}
+    shown = list(_FIGURES)
+    if result.fitted[0][1].design.outcome:
+        shown = [name for name in _OF_LIKELIHOOD if any(name in own for own in by_column)]
+    statistics = {name: [own.get(name) for own in by_column] for name in shown}
     table = Table(NAME, result=result).add(
         [header, *body, *([name, *row] for name, row in statistics.items())]
     )
@@ -72,7 +76,28 @@ _FIGURES = {
     "F": 2,
     "Significance F": 3,
 }
-_TESTS = {"F Change": "P-value of Change", "F": "Significance F"}
+_OF_LIKELIHOOD = {
+    "Observations": 0,
+    "McFadden Pseudo R²": 3,
+    "AUC": 3,
+    "Dispersion": 2,
+    "Log-likelihood": 1,
+    "BIC": 1,
+    "Chi-Square Change": 2,
+    "F Change": 2,
+    "df Change": 0,
+    "P-value of Change": 3,
+    "Residual df": 0,
+    "Chi-Square": 2,
+    "F": 2,
+    "P-value": 3,
+}
+_TESTS = {
+    "F Change": "P-value of Change",
+    "Chi-Square Change": "P-value of Change",
+    "F": "Significance F",
+    "Chi-Square": "P-value",
+}
 
 
 def _statistics(column: ModelColumn) -> dict[str, Any]:
@@ -92,6 +117,16 @@ def _statistics(column: ModelColumn) -> dict[str, Any]:
         if model.anova.df_regression and not model.is_exact:
             f_statistic, p_value = model.overall_test
             found |= {"F": f_statistic, "Significance F": PValue(p_value)}
+    elif isinstance(model, GeneralizedModel):
+        found |= {"McFadden Pseudo R²": model.mcfadden, "Log-likelihood": model.log_likelihood}
+        found |= {"AUC": model.ranked.auc} if model.is_logistic else {}
+        found |= {"Dispersion": model.dispersion} if model.dispersion >= 0 else {}
+        if test:
+            name, value = model.test_statistic(test)
+            del found["F Change"]
+            found[f"{name} Change"] = value
+        if (overall := model.overall_test).df:
+            found |= dict([model.test_statistic(overall), ("P-value", PValue(overall.p_value))])
     return found
 
 
@@ -109,7 +144,11 @@ def _journal(result: ModelTable, table: Table) -> Journal:
     statistics = {str(name): row for name, *row in cells[count:]}
     for name, row in statistics.items():
         if any(cell != "" for cell in row):
-            tests = statistics[_TESTS[name]] if name in _TESTS else [None] * len(row)
+            tests = (
+                statistics.get(_TESTS[name], statistics.get("P-value", row))
+                if name in _TESTS
+                else [None] * len(row)
+            )
             rows.append([name, *map(partial(_figure, name), row, tests)])
     notes = " ".join(["Note. Standard errors are in parentheses.", *result.notes])
     return Journal(header, rows[:count], rows[count:], [*result.refusals, notes, STARS_NOTE])
@@ -118,4 +157,4 @@ def _journal(result: ModelTable, table: Table) -> Journal:
 def _figure(name: str, cell: Any, p_value: Any) -> Any:
     if type(cell) not in (float, int):
         return cell
-    return Figure(cell, _FIGURES[name], stars(p_value), is_p_value=name in _TESTS.values())
+    return Figure(cell, (_FIGURES | _OF_LIKELIHOOD)[name], stars(p_value), is_p_value=name in _TESTS.values())

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from ...cells.grids import Range
+from ...design.design import Design
 from ...models.comparison import (
     NestedTest,
     Ranking,
@@ -14,10 +15,11 @@ from ...models.comparison import (
     nested_test,
     rank_by_bic,
 )
+from ...models.generalized.comparison import RatioTest, generalized_models, rank_generalized, ratio_test
 from ...models.linear import LinearModel
 from ...output.tables import PValue, Table
 from ..catalogue import COMPARISON, worksheet_function
-from ..options import FitOptions
+from ..options import LINEAR, FamilyOptions, FitOptions
 
 Responses = Annotated[
     Range, "Input Y range", "The values to explain, or a range of model texts with one model in each cell."
@@ -41,7 +43,7 @@ def compare_by_bic(
     x5: OtherModel = None,
     x6: OtherModel = None,
     *,
-    options: FitOptions,
+    options: FamilyOptions,
 ) -> Table:
     """Compares models by BIC, with the probability that each is the best of them and the evidence against it.
 
@@ -49,7 +51,10 @@ def compare_by_bic(
     the intercept alone. For more than six models, give a range of model texts and the table. Their responses may
     be transforms of one column, such as y and log(y): each BIC is then put on the scale of y.
     """
-    return bic_table(rank_by_bic(read_models(y, [x1, x2, x3, x4, x5, x6], options)))
+    xs = [x1, x2, x3, x4, x5, x6]
+    if options.family != LINEAR:
+        return bic_table(rank_generalized(generalized_models(read_designs(y, xs, options))))
+    return bic_table(rank_by_bic(read_models(y, xs, options)))
 
 
 def bic_table(ranking: Ranking, name: str = "BIC") -> Table:
@@ -70,12 +75,15 @@ def _evidence(delta: float) -> str:
 
 
 @worksheet_function("REGFTEST", category=COMPARISON)
-def partial_f_test(y: Responses, x1: FirstModel, x2: OtherModel = None, *, options: FitOptions) -> Table:
+def partial_f_test(y: Responses, x1: FirstModel, x2: OtherModel = None, *, options: FamilyOptions) -> Table:
     """The partial F test: do the extra terms of the larger of two nested models explain more than chance?
 
     The models may come in either order, and the smaller is listed first. A lone model is tested against the
     intercept alone. A sentence below gives the verdict. "y ~ x" against "y ~ C(x)" tests a line for lack of fit.
+    With `family`, the test is by likelihood ratio.
     """
+    if options.family != LINEAR:
+        return ratio_test_table(ratio_test(generalized_models(read_designs(y, [x1, x2], options))))
     models = read_models(y, [x1, x2], options)
     nested = nested_test(models)
     return Table("F test").add(f_test_rows(nested)).add_notes([nested.verdict, *comparison_notes(models)])
@@ -91,5 +99,26 @@ def f_test_rows(nested: NestedTest) -> list[Sequence[Any]]:
     return [header, first, [*second, test.df, test.extra_ss, test.f_statistic, PValue(test.p_value)]]
 
 
+def ratio_test_table(nested: RatioTest) -> Table:
+    reduced, full, test = nested
+    name, statistic = full.test_statistic(test)
+    header = ["Model", "Parameters", "Residual df", "Deviance", "McFadden Pseudo R²", "df", "Extra Deviance"]
+    first, second = (
+        [m.design.label, m.parameters, m.df_residual, m.residual_deviance, m.mcfadden]
+        for m in (reduced, full)
+    )
+    rows: list[Sequence[Any]] = [
+        [*header, name, "P-value"],
+        first,
+        [*second, test.df, test.extra_ss, statistic, PValue(test.p_value)],
+    ]
+    notes = [nested.verdict, *full.response_notes, *full.dispersion_notes, *comparison_notes([reduced, full])]
+    return Table("Nested test").add(rows).add_notes(notes)
+
+
+def read_designs(y: Range, xs: Sequence[Range | None], options: FitOptions) -> list[Design]:
+    return options.designs({"y": y} | {f"x{i}": x for i, x in enumerate(xs, 1)})
+
+
 def read_models(y: Range, xs: Sequence[Range | None], options: FitOptions) -> list[LinearModel]:
-    return comparable_models(options.designs({"y": y} | {f"x{i}": x for i, x in enumerate(xs, 1)}))
+    return comparable_models(read_designs(y, xs, options))

@@ -6,14 +6,15 @@ import numpy as np
 
 from ... import limits
 from ...cells.values import NA
-from ...errors import counted
+from ...errors import RegfuncsError, counted
+from ...models.generalized.comparison import SkillValidation, generalized_models
 from ...models.validation import CrossValidation, TimeValidation
 from ...output.tables import Percent, Table
 from ..arguments import BY_NAME, FRACTION, Seed, whole
 from ..catalogue import COMPARISON, worksheet_function
 from ..forecasting.tables import period_marks
-from ..options import FitOptions
-from .named_models import FirstModel, OtherModel, Responses, read_models
+from ..options import LINEAR, FamilyOptions
+from .named_models import FirstModel, OtherModel, Responses, read_designs, read_models
 
 PERCENTILES = {"5th Percentile": 5, "Median": 50, "95th Percentile": 95}
 
@@ -44,7 +45,7 @@ def compare_by_validation(
     seed: Seed = 1,
     detail: Detail = False,
     *,
-    options: FitOptions,
+    options: FamilyOptions,
     time_order: TimeOrder = False,
 ) -> Table:
     """Cross-validation: fits each model on a random part of the rows and scores its R Square on the rest, many
@@ -53,35 +54,45 @@ def compare_by_validation(
     All models get the same splits, and the same seed always gives the same ones. R Square is about the mean of the
     rows held out, so it is negative where a model predicts worse than that mean. PRESS is the sum of squared errors
     when each row is predicted from all the others; lower is better. A lone model is compared with the intercept.
+    With `family`, the score is the skill of the predicted probabilities or rates, and there is no PRESS.
     Models of y and of log(y) are all scored in y's units. With "time_order=TRUE", each period after the first
     `train_share` is predicted from those before it, and the table gives RMSE, MAE and MAPE.
     """
-    models = read_models(y, [x1, x2, x3, x4, x5, x6], options)
-    if time_order:
-        return time_order_table(TimeValidation(models, splits, train_share), detail)
-    result = CrossValidation(models, splits, train_share, seed)
+    xs = [x1, x2, x3, x4, x5, x6]
+    result: CrossValidation | SkillValidation
+    if options.family != LINEAR:
+        if time_order:
+            raise RegfuncsError(
+                "time_order is for least squares only, so it takes no family. Remove one of the two."
+            )
+        result = SkillValidation(generalized_models(read_designs(y, xs, options)), splits, train_share, seed)
+    elif time_order:
+        return time_order_table(TimeValidation(read_models(y, xs, options), splits, train_share), detail)
+    else:
+        result = CrossValidation(read_models(y, xs, options), splits, train_share, seed)
     if not detail:
         return validation_table(result)
-    columns = [np.arange(1, splits + 1), *result.r_squared.T]
+    columns = [np.arange(1, splits + 1), *result.by_split.T]
     return Table("Splits").add_columns(["Split", *result.labels], columns, missing=NA).add_notes(result.notes)
 
 
-def validation_table(result: CrossValidation) -> Table:
-    (press, predicted_r_squared), notes = result.press, result.notes
+def validation_table(result: CrossValidation | SkillValidation) -> Table:
+    notes, score = result.notes, "Skill" if isinstance(result, SkillValidation) else "R Square"
     columns: dict[str, Any] = {
         "Model": result.labels,
-        "Mean R Square": result.means,
+        f"Mean {score}": result.means,
         "Standard Deviation": [NA if deviation is None else deviation for deviation in result.deviations],
         **dict(zip(PERCENTILES, result.percentiles(list(PERCENTILES.values())).T, strict=True)),
         "Share of Wins": map(Percent, result.win_shares),
-        "PRESS": press,
-        "Predicted R Square": predicted_r_squared,
-        "Incomplete Splits": result.incomplete_splits,
     }
-    if np.isnan(press).any():
-        notes.append(
-            "PRESS is undefined where a single row decides a coefficient, as a category's only row does."
-        )
+    if isinstance(result, CrossValidation):
+        (press, predicted_r_squared) = result.press
+        columns |= {"PRESS": press, "Predicted R Square": predicted_r_squared}
+        if np.isnan(press).any():
+            notes.append(
+                "PRESS is undefined where a single row decides a coefficient, as a category's only row does."
+            )
+    columns["Incomplete Splits"] = result.incomplete_splits
     return (
         Table("Cross-validation").add([list(columns), *zip(*columns.values(), strict=True)]).add_notes(notes)
     )

@@ -10,13 +10,14 @@ from ...cells.values import NA
 from ...design.time_columns import holds_dates, unit_of
 from ...errors import quote
 from ...models.curve import CurveModel
+from ...models.generalized.model import GeneralizedModel
 from ...models.model import Model
 from ...models.units import median_note, own_units
 from ...output.blocks import Day
 from ...output.tables import Table, percent
 from ..arguments import OR_LABEL, SETTING
 from ..catalogue import REGRESSION, Tool, report_tool, worksheet_function
-from ..options import LimitOptions, Predictors, Response
+from ..options import FamilyLimitOptions, Predictors, Response
 from .residuals import aligned
 
 NewRows = Annotated[
@@ -34,7 +35,7 @@ Live = Annotated[bool, "Live formulas", "TRUE gives the REGPREDICT formula, whic
 
 @worksheet_function("REGPREDICT", category=REGRESSION)
 def predict(
-    y: Response, x: Predictors, new_x: NewRows, options: LimitOptions, new_weights: NewWeights = None
+    y: Response, x: Predictors, new_x: NewRows, options: FamilyLimitOptions, new_weights: NewWeights = None
 ) -> Table:
     """For each new row: the prediction, its standard error, confidence and prediction limits, and whether it is an
     extrapolation.
@@ -45,7 +46,7 @@ def predict(
     further from the centre of the data than any fitted row. For a response such as log(y), further columns give the
     prediction and its limits in y's own units.
     """
-    return prediction_table(options.model(y, x), new_x, options.confidence, new_weights)
+    return prediction_table(options.any_model(y, x), new_x, options.confidence, new_weights)
 
 
 def prediction_table(
@@ -77,6 +78,8 @@ def prediction_table(
             f"The first columns are of {response.name}, and the last five in the units of {units.name}."
         )
         notes += median_note(model.design, quote(names[0], 50))
+    elif isinstance(model, GeneralizedModel) and model.is_logistic:
+        notes.append(f"Each prediction is the probability of {model.subject}.")
     elif not response.is_plain:
         notes.append(f"The predictions are of {response.name}.")
     table = Table("Predictions").add_columns(header, columns).add_notes(notes)
@@ -89,7 +92,7 @@ def prediction_report(
     y: Response,
     x: Predictors,
     new_x: NewRows,
-    options: LimitOptions,
+    options: FamilyLimitOptions,
     new_weights: NewWeights = None,
     live: Live = False,
 ) -> list[Table]:

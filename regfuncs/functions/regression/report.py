@@ -8,6 +8,7 @@ import numpy as np
 from ...models.hierarchy import with_implied_parts
 from ...models.linear import LinearModel
 from ...output.effect_charts import effect_charts
+from ...output.findings import findings
 from ...output.prose import equation, results_paragraph
 from ...output.regression_charts import Plots, overview_charts, percentiles, regression_charts
 from ...output.tables import Table
@@ -118,7 +119,7 @@ def regression_report(
         tables.append(term_table(model))
     if write_up:
         charts = overview_charts(model, confidence, effects) if has_plots else []
-        tables.append(overview_table(model, confidence, outcomes, charts))
+        tables.append(overview_table(model, confidence, findings(model, confidence), outcomes, charts))
     return tables
 
 

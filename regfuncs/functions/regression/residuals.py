@@ -5,32 +5,35 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...cells.values import NA, NUM, Cell
-from ...models.linear import LinearModel
+from ...models.generalized.model import AnyModel, GeneralizedModel
 from ...output.tables import Table
 from ..catalogue import REGRESSION, worksheet_function
-from ..options import ClusterOptions, Predictors, Response
+from ..options import FamilyClusterOptions, Predictors, Response
 
 
 @worksheet_function("REGRESID", category=REGRESSION)
-def residuals(y: Response, x: Predictors, options: ClusterOptions) -> Table:
+def residuals(y: Response, x: Predictors, options: FamilyClusterOptions) -> Table:
     """For each row of the input: fitted value, residual, standardized and studentized residual, leverage, Cook's
     distance and an outlier flag.
 
     A row that was left out shows #N/A, so the output stays level with the input. The standardized residual allows
     for leverage, unlike the ToolPak's Standard Residuals. The studentized one also leaves its own row out of the
     error estimate. An outlier is significant at 5% after Bonferroni's correction. `cluster` only keeps its column
-    out of the predictors, and leaves out the rows that have none.
+    out of the predictors, and leaves out the rows that have none. With `family`, there are Pearson and deviance
+    residuals, and no studentized ones or flag.
     """
-    return residual_table(options.model(y, x))
+    return residual_table(options.any_model(y, x))
 
 
-def residual_table(model: LinearModel) -> Table:
+def residual_table(model: AnyModel) -> Table:
     columns = residual_columns(model)
     table = Table("Residuals").add_columns(list(columns), aligned(model.design.used, columns.values(), NA))
     return table.add_notes(model.notes)
 
 
-def residual_columns(model: LinearModel) -> dict[str, np.ndarray]:
+def residual_columns(model: AnyModel) -> dict[str, np.ndarray]:
+    if isinstance(model, GeneralizedModel):
+        return model.residual_columns()
     measures = model.influence
     return {
         "Fitted": model.fitted,

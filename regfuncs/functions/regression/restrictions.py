@@ -13,7 +13,7 @@ from ...output.wording import estimate, p_value
 from ...stats.linear.hypotheses import WaldTest
 from ..arguments import read_by, single_cell
 from ..catalogue import REGRESSION, Tool, worksheet_function
-from ..options import LimitOptions, Predictors, Response
+from ..options import FamilyLimitOptions, Predictors, Response
 
 HEADER = ("Hypothesis", "Estimate", "Standard Error", "F", "df", "Denominator df", "P-value")
 
@@ -36,33 +36,38 @@ Hypothesis = Annotated[
 
 
 @worksheet_function("REGTEST", category=REGRESSION, tools=[Tool("Test a Hypothesis on Coefficients", "test")])
-def hypothesis_test(y: Response, x: Predictors, hypothesis: Hypothesis, options: LimitOptions) -> Table:
+def hypothesis_test(y: Response, x: Predictors, hypothesis: Hypothesis, options: FamilyLimitOptions) -> Table:
     """Tests whether coefficients are equal, or obey other linear restrictions, each alone and all together.
 
     Name coefficients as REGCOEF does, and part restrictions with semicolons or put them in a range of cells.
     Each estimate is the left side minus the right. The tests are Wald's, with the errors in use. A sentence
     below gives the verdict, at the level that matches `confidence`.
     """
-    return restriction_table(options.model(y, x), hypothesis, options.confidence)
+    return restriction_table(options.any_model(y, x), hypothesis, options.confidence)
 
 
 def restriction_table(model: Model, hypothesis: str, confidence: float) -> Table:
     found = restriction_tests(model, hypothesis)
-    df_tests = model.df_tests if math.isfinite(model.df_tests) else None
+    is_chi_square = math.isinf(model.df_tests)
+    header = ["Chi-Square" if is_chi_square and name == "Denominator df" else name for name in HEADER]
 
     def figures(test: WaldTest) -> list[Any]:
-        return [test.f_statistic, test.df, df_tests, PValue(test.p_value)]
+        further = test.f_statistic * test.df if is_chi_square else model.df_tests
+        return [test.f_statistic, test.df, further, PValue(test.p_value)]
 
     alone = zip(found.texts, found.estimates, found.stderr, found.tests, strict=True)
     rows = [[*first, *figures(test)] for *first, test in alone]
     if rows[1:]:
         rows.append(["All together (joint test)", None, None, *figures(found.joint)])
     notes = [_verdict(model, found, confidence), _estimates(model, found, confidence)]
+    if model.design.outcome:
+        divided = " F is Wald's Chi-Square divided by its df." * is_chi_square
+        notes.append(f"Coefficients are changes in the {model.linear_name}.{divided}")
     notes += [
         f"{quote(text)} follows from what comes before it, so it adds no df." for text in found.redundant
     ]
     return (
-        Table("Hypothesis", result=found).add([HEADER, *rows]).add_notes([*notes, *model.coefficient_notes])
+        Table("Hypothesis", result=found).add([header, *rows]).add_notes([*notes, *model.coefficient_notes])
     )
 
 

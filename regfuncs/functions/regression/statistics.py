@@ -11,8 +11,10 @@ import numpy as np
 
 from ...cells.grids import Range
 from ...cells.names import find_column
+from ...design.outcomes import LOGISTIC, POISSON
 from ...design.restrictions import coefficient_named
 from ...errors import RegfuncsError, quote
+from ...models.generalized.model import AnyModel, GeneralizedModel
 from ...models.linear import LinearModel
 from ...models.model import Model
 from ...output.tables import Table
@@ -24,10 +26,10 @@ from ..arguments import (
     squeezed,
 )
 from ..catalogue import REGRESSION, worksheet_function
-from ..options import LimitOptions, Predictors, Response
+from ..options import FamilyLimitOptions, Predictors, Response
 
 # The names that each statistic answers to; the first is the one that the help lists.
-OF_MODEL: dict[tuple[str, ...], Callable[[Model], float]] = {
+OF_MODEL: dict[tuple[str, ...], Callable[[AnyModel], float]] = {
     ("R Square", "R2", "R²", "R squared", "RSQ"): lambda m: _linear(m).anova.r_squared,
     ("Adjusted R Square", "Adj R2", "Adjusted R2", "Adjusted R²", "Adjusted R squared"): lambda m: (
         _linear(m).anova.adjusted_r_squared
@@ -36,10 +38,10 @@ OF_MODEL: dict[tuple[str, ...], Callable[[Model], float]] = {
     ("Standard Error", "SE", "Sigma"): lambda m: _linear(m).anova.sigma,
     ("Observations", "N"): lambda m: m.observations,
     ("Rows left out",): lambda m: m.design.rows_left_out,
-    ("Clusters",): lambda m: _linear(m).clusters or np.nan,
+    ("Clusters",): lambda m: m.clusters or np.nan,
     ("Parameters",): lambda m: m.parameters,
     ("F",): lambda m: _linear(m).overall_test.statistic,
-    ("Significance F", "P-value", "P"): lambda m: _linear(m).overall_test.p_value,
+    ("Significance F", "P-value", "P"): lambda m: m.overall_test.p_value,
     ("df Regression",): lambda m: m.parameters - m.has_intercept,
     ("df Residual", "df"): lambda m: m.df_residual,
     ("df Total",): lambda m: m.observations - m.has_intercept,
@@ -53,23 +55,41 @@ OF_MODEL: dict[tuple[str, ...], Callable[[Model], float]] = {
     ("PRESS",): lambda m: _linear(m).press,
     ("Predicted R Square", "Predicted R2"): lambda m: _linear(m).predicted_r_squared,
     ("Durbin-Watson", "DW"): lambda m: _linear(m).durbin_watson,
+    ("Log-likelihood",): lambda m: m.log_likelihood,
+    ("Deviance", "Residual Deviance"): lambda m: _generalized(m).residual_deviance,
+    ("Null Deviance",): lambda m: _generalized(m).null_deviance,
+    ("Chi-Square",): lambda m: _generalized(m).overall_test.f_statistic * (m.parameters - m.has_intercept),
+    (
+        "McFadden Pseudo R²",
+        "McFadden",
+        "McFadden R2",
+        "Pseudo R2",
+        "Pseudo R²",
+        "Pseudo R Square",
+    ): lambda m: _generalized(m).mcfadden,
+    ("Nagelkerke Pseudo R²", "Nagelkerke", "Nagelkerke R2"): lambda m: _generalized(m, LOGISTIC).nagelkerke,
+    ("AUC",): lambda m: _generalized(m, LOGISTIC).ranked.auc,
+    ("Events",): lambda m: _generalized(m).events,
+    ("Dispersion",): lambda m: _generalized(m).dispersion,
 }
-OF_TERM: dict[tuple[str, ...], Callable[[Model, float], np.ndarray]] = {
+OF_TERM: dict[tuple[str, ...], Callable[[AnyModel, float], np.ndarray]] = {
     ("Coefficient", "Coefficients", "Coef", "Estimate", "Slope", "B"): lambda m, _: m.coef,
     ("Standard Error", "SE"): lambda m, _: m.stderr,
-    ("t Stat", "t"): lambda m, _: m.t_values,
+    ("t Stat", "t", "z Stat", "z"): lambda m, _: m.t_values,
     ("P-value", "P"): lambda m, _: m.p_values,
     ("Lower",): lambda m, confidence: m.limits(confidence)[0],
     ("Upper",): lambda m, confidence: m.limits(confidence)[1],
     ("Standardized Beta", "Beta"): lambda m, _: _linear(m).standardized_coef,
     ("VIF",): lambda m, _: _linear(m).vif,
+    ("Odds Ratio",): lambda m, _: np.exp(_generalized(m, LOGISTIC).coef),
+    ("Rate Ratio",): lambda m, _: np.exp(_generalized(m, POISSON).coef),
 }
 _OF_MODEL = {squeezed(name): get for names, get in OF_MODEL.items() for name in names}
 _OF_TERM = {squeezed(name): get for names, get in OF_TERM.items() for name in names}
 
 REMEMBERED_MODELS = 32
 REMEMBERED_CELLS = 20_000_000
-_models: dict[bytes, LinearModel] = {}
+_models: dict[bytes, AnyModel] = {}
 
 Statistic = Annotated[
     str, "Statistic", 'Such as "R Square", "BIC" or, with a term, "Coefficient" or "P-value".'
@@ -83,7 +103,7 @@ TermChoice = Annotated[
 
 
 def statistic_value(
-    y: Response, x: Predictors, statistic: Statistic, term: TermChoice = None, *, options: LimitOptions
+    y: Response, x: Predictors, statistic: Statistic, term: TermChoice = None, *, options: FamilyLimitOptions
 ) -> Table:
     """One statistic of a regression, by name, for use inside other formulas.
 
@@ -100,7 +120,9 @@ statistic_value.__doc__ = str(statistic_value.__doc__).format(
 worksheet_function("REGVALUE", category=REGRESSION, bare_errors=True)(statistic_value)
 
 
-def look_up(model: Model, statistic: str, term: str | float | None = None, confidence: float = 0.95) -> float:
+def look_up(
+    model: AnyModel, statistic: str, term: str | float | None = None, confidence: float = 0.95
+) -> float:
     key = squeezed(statistic)
     if term is None and (key == "intercept" or (key == "slope" and model.x.shape[1] == 1)):
         key, term = "coefficient", int(key == "slope")
@@ -129,6 +151,13 @@ def _linear(model: Model) -> LinearModel:
     return model
 
 
+def _generalized(model: Model, family: str = "") -> GeneralizedModel:
+    if not isinstance(model, GeneralizedModel) or family not in ("", model.outcome.family):
+        kind = family or f"{LOGISTIC} or {POISSON}"
+        raise RegfuncsError(f"Only a {kind} model has that statistic. Choose another, or set family.", "#N/A")
+    return model
+
+
 def _position(model: Model, term: str | float) -> int:
     names = model.design.names
     if (
@@ -145,18 +174,18 @@ def _position(model: Model, term: str | float) -> int:
     return int(position)
 
 
-def _remembered_model(y: Range, x: Range, options: LimitOptions) -> Model:
+def _remembered_model(y: Range, x: Range, options: FamilyLimitOptions) -> AnyModel:
     """Keyed by the content of every cell, never by its address, so that a result cannot be stale."""
     given = [y, x, *vars(replace(options, confidence=0.95)).values()]
     if any(isinstance(one, Range) and one.content is None for one in given):
-        return options.model(y, x)
+        return options.any_model(y, x)
     try:
         key = hashlib.sha256(
             pickle.dumps([one.content if isinstance(one, Range) else one for one in given])
         ).digest()
     except (pickle.PicklingError, TypeError, AttributeError):  # Not cells; the reader says so.
-        return options.model(y, x)
-    model = _models.pop(key, None) or options.model(y, x)
+        return options.any_model(y, x)
+    model = _models.pop(key, None) or options.any_model(y, x)
     while _models and (
         len(_models) >= REMEMBERED_MODELS or sum(m.x.size for m in _models.values()) > REMEMBERED_CELLS
     ):

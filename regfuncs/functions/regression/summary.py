@@ -4,10 +4,12 @@ from typing import Any
 
 from ...cells.values import NA
 from ...design.design import INTERCEPT
+from ...models.generalized.model import AnyModel, GeneralizedModel
 from ...models.linear import LinearModel
 from ...output.tables import PValue, Table, percent
 from ..catalogue import REGRESSION, worksheet_function
-from ..options import LimitOptions, Predictors, Response
+from ..generalized.summary import generalized_summary
+from ..options import FamilyLimitOptions, Predictors, Response
 from .coefficients import coefficient_rows
 from .statistics import look_up
 
@@ -15,14 +17,20 @@ STATISTICS = ("Multiple R", "R Square", "Adjusted R Square", "Standard Error", "
 
 
 @worksheet_function("REGSTATS", category=REGRESSION)
-def regression_summary(y: Response, x: Predictors, options: LimitOptions) -> Table:
+def regression_summary(y: Response, x: Predictors, options: FamilyLimitOptions) -> Table:
     """The Analysis ToolPak's regression summary, live: fit statistics, ANOVA and coefficients.
 
     Every figure is in the cell where the ToolPak puts it. AIC, BIC and the number of rows left out stand beside
-    the fit statistics, and any notes below the coefficients.
+    the fit statistics, and any notes below the coefficients. With `family`, it is LOGITSTATS.
     """
-    model = options.model(y, x)
-    return summary_table(model, options.confidence).add_notes(model.coefficient_notes)
+    model = options.any_model(y, x)
+    return noted_summary(model, options.confidence)
+
+
+def noted_summary(model: AnyModel, confidence: float) -> Table:
+    if isinstance(model, GeneralizedModel):
+        return generalized_summary(model, confidence)
+    return summary_table(model, confidence).add_notes(model.coefficient_notes)
 
 
 def summary_table(model: LinearModel, confidence: float) -> Table:

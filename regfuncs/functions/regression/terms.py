@@ -5,13 +5,13 @@ from typing import Annotated, Any
 
 from ...cells.values import NA
 from ...errors import counted
-from ...models.linear import LinearModel
+from ...models.generalized.model import AnyModel, GeneralizedModel
 from ...models.term_tests import term_tests
 from ...output.tables import PValue, Table
 from ...stats.linear.hypotheses import WaldTest
 from ..arguments import one_of
 from ..catalogue import REGRESSION, Tool, worksheet_function
-from ..options import ErrorOptions, Predictors, Response
+from ..options import FamilyErrorOptions, Predictors, Response
 
 HEADER = ("Term", "df", "SS", "MS", "F", "P-value", "Partial Eta Squared")
 
@@ -27,23 +27,25 @@ SumsOfSquares = Annotated[
 
 
 @worksheet_function("REGANOVA", category=REGRESSION, tools=[Tool("Test a Regression's Terms", "terms")])
-def term_anova(y: Response, x: Predictors, type: SumsOfSquares = 2, *, options: ErrorOptions) -> Table:
+def term_anova(y: Response, x: Predictors, type: SumsOfSquares = 2, *, options: FamilyErrorOptions) -> Table:
     """An F test of each whole term, such as a set of categories or an interaction, and of lack of fit where rows
     repeat.
 
     No test depends on which category is the baseline, and groups may differ in size. With robust errors the tests
-    are Wald's.
+    are Wald's. With `family` they are otherwise by likelihood ratio.
     """
-    model = options.model(y, x)
+    model = options.any_model(y, x)
     return term_table(model, type)
 
 
-def needs_term_tests(model: LinearModel) -> bool:
+def needs_term_tests(model: AnyModel) -> bool:
     """Whether some coefficient's own test would mislead."""
     return any(len(term.columns) > 1 or len(term.factors) > 1 for term in model.design.coding.terms)
 
 
-def term_table(model: LinearModel, kind: int = 2) -> Table:
+def term_table(model: AnyModel, kind: int = 2) -> Table:
+    if isinstance(model, GeneralizedModel):
+        return _deviance_table(model, kind)
     found, anova = term_tests(model, kind), model.anova
     rows = [
         [name, *_figures(test), test.extra_ss / (test.extra_ss + anova.ss_residual) if test.df else NA]
@@ -71,6 +73,22 @@ def term_table(model: LinearModel, kind: int = 2) -> Table:
             "Fit says that the model misses a pattern, such as a curve or an interaction."
         )
     return Table("Terms").add([HEADER, *rows]).add_notes(notes)
+
+
+def _deviance_table(model: GeneralizedModel, kind: int) -> Table:
+    found = term_tests(model, kind)
+    rows: list[list[Any]] = [
+        ["Term", "df", "Deviance", model.test_statistic(model.overall_test)[0], "P-value"]
+    ]
+    for name, test in zip(found.names, found.tests, strict=True):
+        figures = [
+            None if model.is_robust else test.extra_ss,
+            model.test_statistic(test)[1],
+            PValue(test.p_value),
+        ]
+        rows.append([name, test.df, *(figures if test.df else [0.0, NA, NA])])
+    rows.append(["Residual", model.df_residual, model.residual_deviance])
+    return Table("Terms").add(rows).add_notes([f"{model.test_name}s.", *model.notes, *found.notes])
 
 
 def _figures(test: WaldTest) -> list[Any]:

@@ -21,8 +21,8 @@ class Fit:
     intercept they are taken about zero, as in Excel, R and statsmodels. What is undefined is NaN.
     """
 
-    def __init__(self, data: Data) -> None:
-        self.data, self.basis = data, solve(data)
+    def __init__(self, data: Data, guess: np.ndarray | None = None) -> None:
+        self.data, self.basis = data, solve(data, guess)
         self.observations, self.rank = data.rows, len(self.basis.kept)
         self.df_regression = self.rank - data.intercept
         self.df_residual = data.rows - self.rank

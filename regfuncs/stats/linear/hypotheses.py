@@ -53,11 +53,11 @@ def wald(
     """
     fit, meat = errors.fit, errors.meat
     if given is None or not len(given.high):
-        tested = adjusted = _directions(fit, rows)
+        tested = adjusted = directions(fit, rows)
     else:
         assumed, both = (
-            _directions(fit, given),
-            _directions(fit, Pair(*map(np.vstack, zip(given, rows, strict=True)))),
+            directions(fit, given),
+            directions(fit, Pair(*map(np.vstack, zip(given, rows, strict=True)))),
         )
         tested = adjusted = both @ np.linalg.qr(both.T @ assumed, "complete")[0][:, assumed.shape[1] :]
         if errors.is_robust and np.isfinite(meat).all():
@@ -94,7 +94,7 @@ def _gaps(fit: Fit, rows: Pair, along: np.ndarray) -> np.ndarray:
     return np.where(np.abs(gaps) > NEGLIGIBLE * sizes, gaps, 0.0)
 
 
-def _directions(fit: Fit, rows: Pair) -> np.ndarray:
+def directions(fit: Fit, rows: Pair) -> np.ndarray:
     """Orthonormal columns that span the estimable combinations of `rows`, in the fit's basis."""
     along = _in_basis(fit, rows)
     gaps = _gaps(fit, rows, along.high)

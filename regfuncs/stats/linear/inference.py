@@ -30,7 +30,7 @@ class Inference:
         self, fit: Fit, error_type: ErrorType | None = None, clusters: Clusters | None = None
     ) -> None:
         self.fit, self.clusters = fit, clusters
-        self.df = clusters.count - 1 if clusters and fit.df_residual else fit.df_residual
+        self.df: float = clusters.count - 1 if clusters and fit.df_residual else fit.df_residual
         self.kind, self.lags = error_type or ErrorType()
         self.is_robust = self.kind != CLASSICAL
         if self.kind == NEWEY_WEST and self.lags is None:  # Newey and West's (1994) rule.

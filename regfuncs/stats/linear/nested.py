@@ -28,7 +28,10 @@ def partial_f(reduced: Fit, full: Fit) -> PartialF:
 
 def beyond(reduced: Fit, full: Fit) -> np.ndarray:
     """The directions in the full model's orthonormal basis that the reduced model lacks."""
-    return np.linalg.qr(full.orthonormal.T @ reduced.orthonormal, "complete")[0][:, reduced.rank :]
+    inner = (
+        reduced.in_basis(reduced.data) * full.root_weights[:, None]
+    )  # Two logistic fits differ in weights.
+    return np.linalg.qr(full.orthonormal.T @ inner, "complete")[0][:, reduced.rank :]
 
 
 def is_nested(reduced: Fit, full: Fit) -> bool:

@@ -19,7 +19,7 @@ class Pilot:
     growth = math.inf  # By how much the centred problem magnifies errors in its cross-products.
     offset = 0.0  # The largest ratio of a column's squared mean to its variance.
 
-    def __init__(self, data: Data) -> None:
+    def __init__(self, data: Data, guess: np.ndarray | None = None) -> None:
         sample = data.sample(max(768, 4 * data.parameters, data.rows // 100))
         few = sample.sample(128)
         columns = np.column_stack([few.x, few.y])
@@ -38,6 +38,9 @@ class Pilot:
             self.guess = _shortened(inverse @ gram[:-1, -1] * norms[-1] / norms[:-1])
             offsets = (self.shift / norms[data.intercept :] * norms[0] * varies[data.intercept :]) ** 2
             self.growth, self.offset = _growth(inverse), float(offsets.max())
+        if guess is not None:
+            self.guess = _shortened(guess)
+            self.guess[: data.intercept] += self.shift @ np.append(guess[data.predictors], -1)
 
 
 def solve_in_floats(data: Data, pilot: Pilot) -> Basis | None:

@@ -19,11 +19,12 @@ from .narrow_basis import MOST_COLUMNS, find_narrow_basis
 SMALL_CELLS = 200_000  # Below this, exactness costs a few milliseconds at most.
 
 
-def solve(data: Data) -> Basis:
+def solve(data: Data, guess: np.ndarray | None = None) -> Basis:
+    """A close `guess` of the coefficients may save a pass over large data."""
     with np.errstate(all="ignore"):
         if data.rows * (data.parameters + 1) <= SMALL_CELLS or not data.x.shape[1]:
             return _solve_exactly(data, 2.0**-110)
-        pilot = Pilot(data)
+        pilot = Pilot(data, guess)
         if pilot.growth < 1000 and (basis := solve_in_floats(data, pilot)):
             return basis
         growth = pilot.growth * (1 + pilot.offset) if pilot.growth < 1e10 else 1e19

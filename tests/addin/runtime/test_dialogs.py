@@ -112,6 +112,15 @@ def test_live_formulas_name_the_clusters_by_label(excel):
     assert "needs a column's label in Cluster by" in excel.messages[0]
 
 
+def test_live_formulas_carry_the_family_and_its_exposure(excel):
+    excel.run_tool("poisson", range_y=Y, range_x=X, range_exposure="Color", value_live=True)
+    excel.run_tool("terms", range_y=Y, range_x=X, value_family="Poisson", value_live=True)
+    assert [formula for *_, formula in excel.extras.formulas] == [
+        f'=LOGITSTATS({Y},{X},"family=poisson; exposure=Color")',
+        f'=REGANOVA({Y},{X},"family=poisson")',
+    ]
+
+
 @pytest.mark.parametrize(
     ("chosen", "written"), [("HC1", "HC1"), ("Newey-West", "NW"), ("Classical", "classical")]
 )
@@ -321,6 +330,7 @@ _NEEDED = {
     "predict": {"range_new_x": "A1:B3"},
     "forecast": {"value_holdout": "2"},
     "effects": {"value_predictor": "1"},
+    "logistic": {"range_y": "B1:B12", "range_x": "A1:A12", "range_exposure": "C1:C12"},
     "random": {"value_count": "5"},
     "sample": {"range_data": "A1:A12", "value_n": "3"},
     "ztest": {"value_variance1": "4", "value_variance2": "5"},

@@ -1,0 +1,1 @@
+"""Logistic and Poisson regression: the summary and the report."""

@@ -1,0 +1,1 @@
+"""Logistic and Poisson models, and what only they have."""
