@@ -8,7 +8,7 @@ from xlsxwriter.utility import xl_col_to_name
 from regfuncs.cells.identifiers import default_predictors
 from regfuncs.cells.text import Conventions
 from regfuncs.design.outcomes import LOGISTIC
-from regfuncs.design.time_columns import unit_of
+from regfuncs.design.time.time_columns import unit_of
 from regfuncs.files.find_table import find_tables, first_data_row
 from regfuncs.files.regions import header, read_region
 from regfuncs.files.sheets import Sheet

@@ -10,9 +10,9 @@ from ..functions.regression.coefficients import beta_rows
 from ..functions.regression.report import OUTPUTS, Findings
 from ..functions.regression.statistics import look_up
 from ..functions.regression.terms import needs_term_tests
-from ..models.term_tests import term_tests
-from ..output.prose import equation, results_paragraph
+from ..models.terms.term_tests import term_tests
 from ..output.tables import Table
+from ..output.words.prose import equation, results_paragraph
 
 COMMAND = "regress"
 WITHOUT_A_REPORT = dict.fromkeys(OUTPUTS, False)

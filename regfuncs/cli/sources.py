@@ -18,9 +18,9 @@ from ..cells.samples import group_column, names_groups
 from ..cells.text import readings
 from ..cells.values import Rows
 from ..design.clusters import require_one_label
-from ..design.conditions import is_condition, rows_where
 from ..design.curves.curve import suits_curve
-from ..design.parser import require_tilde, suits
+from ..design.text.conditions import is_condition, rows_where
+from ..design.text.parser import require_tilde, suits
 from ..errors import RegfuncsError, quote
 from ..files.columns import FileColumns
 from ..files.reading import FileTable, read_table

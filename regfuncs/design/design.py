@@ -12,17 +12,17 @@ from ..cells.grids import Range
 from ..cells.missing import MissingCodes
 from ..errors import RegfuncsError, counted, quote
 from ..stats.solver.data import Data
-from .derived import Derivation, lags_in, model_timeline, needs_time
 from .encoding import Coding, plan_coding
 from .expressions.tree import Name, names_in, substituted
-from .naming import ModelNames
 from .new_rows import after_the_last, matching_columns, timed_columns
 from .new_weights import new_row_weights, weights_label
 from .outcomes import POISSON, Family, Outcome, new_exposure, read_outcome
 from .rows import Rows, choose_rows
 from .terms import ModelSpec, Term, Variable
-from .time_columns import unit_of
-from .timeline import Timeline
+from .text.naming import ModelNames
+from .time.derived import Derivation, lags_in, model_timeline, needs_time
+from .time.time_columns import unit_of
+from .time.timeline import Timeline
 from .transforms import Centres, Transformed, as_categories, settled, transform
 
 INTERCEPT = "Intercept"

@@ -19,9 +19,9 @@ from .design import Design
 from .encoding import CodedTerm, Factor, level_numbers
 from .expressions.evaluation import is_whole_power
 from .terms import Variable
-from .time_columns import is_date_column
+from .text.variables import operands
+from .time.time_columns import is_date_column
 from .transforms import derivative, transform
-from .variables import operands
 
 # By the position of a column in the table: its number, or the name or place of its category, at each point.
 Points: TypeAlias = Mapping[int, Sequence[Any] | np.ndarray]

@@ -12,10 +12,10 @@ from ..cells.missing import MissingCodes
 from ..cells.names import listed, name_key
 from ..cells.ranges import read_like
 from ..errors import RegfuncsError, counted, quote
-from .derived import Derivation, lags_in, needs_time
 from .expressions.tree import names_in
 from .terms import ModelSpec, Variable
-from .timeline import Timeline
+from .time.derived import Derivation, lags_in, needs_time
+from .time.timeline import Timeline
 from .transforms import Centres
 
 

@@ -18,13 +18,13 @@ from ..cells.totals import CERTAIN, find_totals, without_totals
 from ..cells.values import is_blank, spelled
 from ..errors import RegfuncsError, counted, quote
 from .clusters import as_ids, require_one_label
-from .conditions import is_condition, rows_where
-from .derived import base_column
 from .design import Design, build_designs
 from .expressions.tree import Node
 from .outcomes import Family
-from .parser import parse_model, suits
 from .terms import ModelSpec, Variable
+from .text.conditions import is_condition, rows_where
+from .text.parser import parse_model, suits
+from .time.derived import base_column
 
 
 @dataclass(frozen=True)

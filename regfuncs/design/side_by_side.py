@@ -13,14 +13,14 @@ from ..cells.identifiers import default_predictors, is_time
 from ..cells.names import distinct_names, listed
 from ..cells.samples import names_groups, read_groups
 from ..errors import RegfuncsError, counted, quote
-from .derived import model_timeline, needs_time
 from .design import Design
 from .expressions.tree import names_in, quoted
-from .parser import parse_terms, require_one_side, require_tilde, suits
 from .reading import Source
 from .terms import NO_TERMS, ModelSpec, Variable
-from .time_columns import is_dates, unit_of
-from .timeline import may_be_several_series
+from .text.parser import parse_terms, require_one_side, require_tilde, suits
+from .time.derived import model_timeline, needs_time
+from .time.time_columns import is_dates, unit_of
+from .time.timeline import may_be_several_series
 
 _DOT = re.compile(r"(?<![\w.])\.(?![\w.])")
 _EACH = "\0"  # A label that no column has, to stand for the dot.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..design.design import Design
-from ..design.naming import variable_text
+from ..design.text.naming import variable_text
 from ..errors import counted, quote, quote_call
 from ..stats.linear import assumptions
 from ..stats.linear.influence import (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..cells.names import listed
-from ..design.restrictions import read_restrictions
+from ..design.text.restrictions import read_restrictions
 from ..errors import RegfuncsError, quote
 from ..stats.double_double import Pair
 from ..stats.linear.hypotheses import WaldTest

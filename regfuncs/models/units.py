@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..cells.columns import Column
-from ..design.derived import Derivation, is_a_change
 from ..design.design import Design
 from ..design.expressions.tree import Call, Name, names_in, parts
+from ..design.time.derived import Derivation, is_a_change
 from ..design.transforms import derivative
 from ..errors import RegfuncsError, quote
 

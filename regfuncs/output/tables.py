@@ -15,7 +15,7 @@ from ..cells.dates import moment_of
 from ..cells.values import NUM, Cell
 from ..limits import CELL_TEXT
 from .blocks import Amount, Block, BriefPValue, Day, Moment, Percent, PValue, Role
-from .charts import Chart
+from .charts.chart import Chart
 from .journal import Journal
 from .terminal import render, render_journal
 from .text import shortened

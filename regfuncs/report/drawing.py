@@ -8,7 +8,7 @@ import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.utility import quote_sheetname, xl_range_abs
 
-from ..output.charts import Chart, Series
+from ..output.charts.chart import Chart, Series
 from ..output.text import distinct_labels, label
 from .axes import date_axis, fitted_axis, log_axis
 from .chart_data import ChartData, Source

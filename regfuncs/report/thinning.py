@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..output.charts import Chart, Series
+from ..output.charts.chart import Chart, Series
 
 MOST_POINTS = 2_000
 SAMPLE = 600

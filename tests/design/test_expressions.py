@@ -10,7 +10,7 @@ import pytest
 
 from regfuncs import RegfuncsError, call, fit
 from regfuncs.cli import main
-from regfuncs.output.prose import results_paragraph
+from regfuncs.output.words.prose import results_paragraph
 from tests.designs import cells, close
 from tests.r import run_r
 

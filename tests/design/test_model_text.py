@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from regfuncs import CellError, RegfuncsError, call, fit
-from regfuncs.design.parser import parse_model
+from regfuncs.design.text.parser import parse_model
 from tests.designs import cells, close
 
 NA = CellError("#N/A")

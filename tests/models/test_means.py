@@ -5,7 +5,7 @@ import statsmodels.formula.api as smf
 from patsy import dmatrix
 
 import regfuncs
-from regfuncs.models.means import estimated_means
+from regfuncs.models.terms.means import estimated_means
 
 RANDOM = np.random.default_rng(5)
 DATA = pd.DataFrame({"x": RANDOM.uniform(1, 9, 60), "z": RANDOM.uniform(1, 9, 60)})

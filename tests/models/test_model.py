@@ -14,8 +14,8 @@ from regfuncs.functions.regression.effects import effects_table
 from regfuncs.functions.regression.prediction import prediction_table
 from regfuncs.functions.regression.restrictions import restriction_table
 from regfuncs.functions.regression.statistics import look_up
-from regfuncs.models.comparison import rank_by_bic
-from regfuncs.models.term_tests import term_tests
+from regfuncs.models.comparing.comparison import rank_by_bic
+from regfuncs.models.terms.term_tests import term_tests
 
 RANDOM = np.random.default_rng(3)
 DATA = pd.DataFrame(RANDOM.normal(size=(80, 2)), columns=["a", "b"])

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from regfuncs import CellError, evaluate, fit
-from regfuncs.output.findings import findings
+from regfuncs.output.words.findings import findings
 from tests.r import run_r
 from tests.report.examples import regress
 

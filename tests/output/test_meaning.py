@@ -6,8 +6,8 @@ import pytest
 import statsmodels.formula.api as smf
 
 import regfuncs
-from regfuncs.output.findings import findings
-from regfuncs.output.prose import results_paragraph
+from regfuncs.output.words.findings import findings
+from regfuncs.output.words.prose import results_paragraph
 from tests.report.examples import DIAMONDS
 
 RANDOM = np.random.default_rng(8)

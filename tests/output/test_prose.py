@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from regfuncs.output.wording import p_value
+from regfuncs.output.words.wording import p_value
 from tests.report.examples import DIAMONDS, random_model, regress
 
 

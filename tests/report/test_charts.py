@@ -8,7 +8,7 @@ from openpyxl.utils.datetime import from_excel
 
 from regfuncs.cells.values import NA, NUM
 from regfuncs.functions import TOOLS
-from regfuncs.output.charts import Chart, Series
+from regfuncs.output.charts.chart import Chart, Series
 from regfuncs.output.tables import Table
 from regfuncs.report.axes import date_axis, fitted_axis
 from regfuncs.report.sheet import MOST_CHARTS

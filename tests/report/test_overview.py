@@ -5,8 +5,8 @@ import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
-from regfuncs.output.findings import findings
-from regfuncs.output.prose import equation
+from regfuncs.output.words.findings import findings
+from regfuncs.output.words.prose import equation
 from tests.report.examples import PRICE, random_model, regress
 from tests.report.workbooks import written
 

@@ -12,11 +12,11 @@ from ...stats.curves.named import NAMED_CURVES
 from ..design import Design
 from ..expressions.scanner import BOUNDARY
 from ..expressions.tree import Call, Node, names_in, parts, written
-from ..parser import suits
 from ..reading import Source
 from ..terms import ModelSpec, Variable
+from ..text.parser import suits
+from ..text.variables import VariableParser
 from ..transforms import require_numbers
-from ..variables import VariableParser
 from .parser import CurveParser, curve_values
 
 EXAMPLES = '"y = a*exp(-b*x) + c" or "Rate ~ michaelis(Conc)"'

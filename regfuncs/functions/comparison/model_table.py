@@ -8,9 +8,9 @@ import numpy as np
 from ...cells.grids import Range
 from ...cells.values import NA
 from ...design.side_by_side import plan_columns
+from ...models.comparing.model_table import ModelColumn, ModelTable, fit_columns
 from ...models.generalized.model import GeneralizedModel
 from ...models.linear import LinearModel
-from ...models.model_table import ModelColumn, ModelTable, fit_columns
 from ...output.journal import STARS_NOTE, Figure, Journal, estimate_figures, stars
 from ...output.tables import PValue, Table
 from ..arguments import BY_NAME

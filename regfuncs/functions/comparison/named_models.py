@@ -7,7 +7,7 @@ import numpy as np
 
 from ...cells.grids import Range
 from ...design.design import Design
-from ...models.comparison import (
+from ...models.comparing.comparison import (
     NestedTest,
     Ranking,
     comparable_models,

@@ -7,20 +7,20 @@ from typing import Annotated
 from ...cells.grids import Range
 from ...design.reading import model_texts
 from ...errors import RegfuncsError, counted
-from ...models.comparison import (
+from ...models.comparing.comparison import (
     Ranking,
     comparable_models,
     have_one_response,
     rank_by_bic,
     tests_against_largest,
 )
+from ...models.comparing.model_table import ModelColumn, ModelTable
+from ...models.comparing.search import SubsetSearch
+from ...models.comparing.validation import CrossValidation, TimeValidation
 from ...models.linear import LinearModel
-from ...models.model_table import ModelColumn, ModelTable
-from ...models.search import SubsetSearch
-from ...models.validation import CrossValidation, TimeValidation
-from ...output.comparison_charts import inclusion_charts, probability_chart, validation_charts
-from ...output.prose import favourite
+from ...output.charts.comparison import inclusion_charts, probability_chart, validation_charts
 from ...output.tables import Table
+from ...output.words.prose import favourite
 from ..arguments import SETTING, Seed
 from ..catalogue import COMPARISON, Tool, report_tool
 from ..options import FitOptions, Predictors, Response

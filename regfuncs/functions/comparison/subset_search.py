@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from ... import limits
-from ...models.search import SubsetSearch
+from ...models.comparing.search import SubsetSearch
 from ...output.tables import PValue, Table
 from ..arguments import BY_NAME, whole
 from ..catalogue import COMPARISON, worksheet_function

@@ -7,8 +7,8 @@ import numpy as np
 from ... import limits
 from ...cells.values import NA
 from ...errors import RegfuncsError, counted
+from ...models.comparing.validation import CrossValidation, TimeValidation
 from ...models.generalized.comparison import SkillValidation, generalized_models
-from ...models.validation import CrossValidation, TimeValidation
 from ...output.tables import Percent, Table
 from ..arguments import BY_NAME, FRACTION, Seed, whole
 from ..catalogue import COMPARISON, worksheet_function

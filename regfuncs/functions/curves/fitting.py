@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from ...cells.grids import Range
 from ...models.curve import CurveModel
-from ...output.curve_charts import curve_charts
+from ...output.charts.curves import curve_charts
 from ...output.tables import PValue, Table, percent
 from ...output.text import label
-from ...output.wording import and_list
+from ...output.words.wording import and_list
 from ..arguments import SETTING
 from ..catalogue import REGRESSION, Tool, report_tool, worksheet_function
 from ..regression.prediction import NewRows, NewWeights, prediction_table

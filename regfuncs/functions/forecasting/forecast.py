@@ -6,10 +6,10 @@ from typing import Annotated
 from ... import limits
 from ...cells.grids import Range
 from ...models.forecasting.forecast import Forecast
-from ...output import forecast_prose as prose
-from ...output.forecast_charts import forecast_charts
+from ...output.charts.forecasts import forecast_charts
 from ...output.tables import Table
 from ...output.text import label
+from ...output.words import forecasts as prose
 from ..arguments import BY_NAME, POSITIVE, Confidence, whole
 from ..catalogue import REGRESSION, Tool, report_tool, worksheet_function
 from ..options import FitOptions

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...cells.values import NA
-from ...design.timeline import Timeline
+from ...design.time.timeline import Timeline
 from ...models.forecasting.forecast import Forecast, Holdout, Path
 from ...output.blocks import Amount, Day, Moment
 from ...output.tables import Percent, Table

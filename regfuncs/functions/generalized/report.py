@@ -5,10 +5,10 @@ from typing import Annotated
 
 from ...design.outcomes import LOGISTIC, POISSON
 from ...models.generalized.margins import marginal_effects
-from ...output.generalized_charts import calibration_chart, fitted_curves, roc_chart
-from ...output.generalized_prose import findings, results_paragraph
-from ...output.prose import equation
+from ...output.charts.generalized import calibration_chart, fitted_curves, roc_chart
 from ...output.tables import Table
+from ...output.words.generalized import findings, results_paragraph
+from ...output.words.prose import equation
 from ..catalogue import REGRESSION, Tool, worksheet_function
 from ..options import GeneralizedOptions, Outcomes, Predictors
 from ..regression.overview import overview_table

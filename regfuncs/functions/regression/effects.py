@@ -10,12 +10,12 @@ from ...cells.grids import Range
 from ...cells.objects import as_range
 from ...cells.values import NA
 from ...design.grid import ReferenceGrid
-from ...design.settings import find_source, read_settings
+from ...design.text.settings import find_source, read_settings
 from ...design.transforms import Logarithm, logarithm_of
 from ...errors import quote
-from ...models.effects import MEAN, Effect, effects
 from ...models.generalized.model import GeneralizedModel
 from ...models.model import Model
+from ...models.terms.effects import MEAN, Effect, effects
 from ...output.tables import PValue, Table, percent
 from ..arguments import PAIRS, read_by
 from ..catalogue import REGRESSION, Tool, worksheet_function

@@ -5,18 +5,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ...cells.values import NA
-from ...models.associations import associations
 from ...models.checks import Outcome
 from ...models.generalized.curvature import curved_predictors
 from ...models.generalized.model import AnyModel, GeneralizedModel
-from ...models.hierarchy import with_implied_parts
+from ...models.terms.associations import associations
+from ...models.terms.hierarchy import with_implied_parts
 from ...output.blocks import BriefPValue, PValue
-from ...output.chart_axes import columns_in_order
-from ...output.charts import Chart
-from ...output.prose import equation
+from ...output.charts.axes import columns_in_order
+from ...output.charts.chart import Chart
 from ...output.tables import Table, percent
 from ...output.text import label
-from ...output.wording import and_list, capitalized
+from ...output.words.prose import equation
+from ...output.words.wording import and_list, capitalized
 from .coefficients import coefficient_rows, ratio_rows
 
 MOST_COEFFICIENTS = 15

@@ -7,7 +7,7 @@ import numpy as np
 from ...cells.columns import Column
 from ...cells.grids import Range
 from ...cells.values import NA
-from ...design.time_columns import holds_dates, unit_of
+from ...design.time.time_columns import holds_dates, unit_of
 from ...errors import quote
 from ...models.curve import CurveModel
 from ...models.generalized.model import GeneralizedModel

@@ -5,13 +5,13 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ...models.hierarchy import with_implied_parts
 from ...models.linear import LinearModel
-from ...output.effect_charts import effect_charts
-from ...output.findings import findings
-from ...output.prose import equation, results_paragraph
-from ...output.regression_charts import Plots, overview_charts, percentiles, regression_charts
+from ...models.terms.hierarchy import with_implied_parts
+from ...output.charts.effects import effect_charts
+from ...output.charts.regression import Plots, overview_charts, percentiles, regression_charts
 from ...output.tables import Table
+from ...output.words.findings import findings
+from ...output.words.prose import equation, results_paragraph
 from ..catalogue import REGRESSION, Tool, report_tool
 from ..options import LimitOptions, Predictors, Response
 from .checks import check_table

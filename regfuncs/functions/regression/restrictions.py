@@ -9,7 +9,7 @@ from ...errors import counted, quote
 from ...models.model import Model
 from ...models.restrictions import RestrictionTests, restriction_tests
 from ...output.tables import PValue, Table, percent
-from ...output.wording import estimate, p_value
+from ...output.words.wording import estimate, p_value
 from ...stats.linear.hypotheses import WaldTest
 from ..arguments import read_by, single_cell
 from ..catalogue import REGRESSION, Tool, worksheet_function

@@ -12,7 +12,7 @@ import numpy as np
 from ...cells.grids import Range
 from ...cells.names import find_column
 from ...design.outcomes import LOGISTIC, POISSON
-from ...design.restrictions import coefficient_named
+from ...design.text.restrictions import coefficient_named
 from ...errors import RegfuncsError, quote
 from ...models.generalized.model import AnyModel, GeneralizedModel
 from ...models.linear import LinearModel

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from ...cells.values import NA
 from ...errors import counted
 from ...models.generalized.model import AnyModel, GeneralizedModel
-from ...models.term_tests import term_tests
+from ...models.terms.term_tests import term_tests
 from ...output.tables import PValue, Table
 from ...stats.linear.hypotheses import WaldTest
 from ..arguments import one_of

@@ -11,7 +11,7 @@ from ...cells.ranges import read_ranges
 from ...cells.samples import samples_of
 from ...cells.totals import without_totals
 from ...output.blocks import Edge
-from ...output.charts import Chart, Series
+from ...output.charts.chart import Chart, Series
 from ...output.tables import Percent, Table
 from ...stats.samples.histogram import even_edges, frequencies
 from ..arguments import SETTING

@@ -9,7 +9,7 @@ from ...cells.samples import Samples, one_sample
 from ...cells.totals import without_totals
 from ...cells.values import NA
 from ...errors import counted
-from ...output.charts import Chart, Series
+from ...output.charts.chart import Chart, Series
 from ...output.tables import Table
 from ...stats.samples import smoothing
 from ..arguments import must_be

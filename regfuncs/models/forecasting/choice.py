@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 
 from ...design.expressions.tree import quoted
-from ...design.parser import could_mislead
 from ...design.reading import Source
+from ...design.text.parser import could_mislead
 from ..linear import LinearModel
 from ..units import OwnUnits
 from .series import TimeSeries

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ... import limits
-from ...design.derived import SEASONS, lags_in
 from ...design.design import NewRows
 from ...design.expressions.tree import Call, parts
-from ...design.naming import ModelNames
 from ...design.reading import Source
 from ...design.terms import ModelSpec
+from ...design.text.naming import ModelNames
+from ...design.time.derived import SEASONS, lags_in
 from ...errors import RegfuncsError, counted, quote
 from ...stats.linear.feedback import Feedback, forecast_stderr, persistence
 from ...stats.linear.inference import inestimable

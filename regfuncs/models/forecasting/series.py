@@ -7,9 +7,9 @@ import numpy as np
 from ...cells.columns import Column
 from ...cells.dates import MONTHS, moment_of
 from ...cells.identifiers import numbers_the_rows
-from ...design.derived import model_timeline, moved
 from ...design.expressions.tree import names_in
 from ...design.reading import Source
+from ...design.time.derived import model_timeline, moved
 from ...errors import RegfuncsError, counted, quote
 
 

@@ -12,8 +12,8 @@ from ...stats.linear.hypotheses import WaldTest
 from ...stats.linear.nested import is_nested
 from ...stats.selection.subsets import posterior
 from ..checks import LEVEL
-from ..comparison import NOT_NESTED, THE_SAME, Ranking, comparison_notes, rank_by_bic
-from ..validation import SplitScores, training_rows_for
+from ..comparing.comparison import NOT_NESTED, THE_SAME, Ranking, comparison_notes, rank_by_bic
+from ..comparing.validation import SplitScores, training_rows_for
 from .model import GeneralizedModel
 
 WORK_OF_A_FIT = 20  # As a multiple of one of least squares.

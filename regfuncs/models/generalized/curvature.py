@@ -4,8 +4,8 @@ import numpy as np
 
 from ...stats.distributions import t_two_tailed
 from ...stats.linear.clusters import Clusters
-from ..associations import associations
 from ..checks import LEVEL
+from ..terms.associations import associations
 from .model import GeneralizedModel
 
 

@@ -10,8 +10,8 @@ import statsmodels.formula.api as smf
 
 import regfuncs
 from regfuncs import CellError, call, evaluate
-from regfuncs.output.findings import findings
-from regfuncs.output.prose import results_paragraph
+from regfuncs.output.words.findings import findings
+from regfuncs.output.words.prose import results_paragraph
 
 MODELS = [
     "A*B",

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import regfuncs
-from regfuncs.output.findings import findings
+from regfuncs.output.words.findings import findings
 from tests.r import run_r
 from tests.report.examples import regress
 

@@ -1,0 +1,1 @@
+"""What users type: models, conditions, hypotheses and settings."""

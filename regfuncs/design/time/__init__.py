@@ -1,0 +1,1 @@
+"""The order of rows in time, and the columns that are made from it."""

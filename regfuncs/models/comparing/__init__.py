@@ -1,0 +1,1 @@
+"""Several models together: ranked, searched, validated or side by side."""

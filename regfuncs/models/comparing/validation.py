@@ -1,0 +1,141 @@
+"""Models compared by how well they predict rows that they were not fitted to."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ... import limits
+from ...errors import RegfuncsError, counted, quote
+from ...stats.selection.cross_validation import Target, cross_validate, predict_in_order
+from ..accuracy import Accuracy
+from ..linear import LinearModel
+from ..model import Model
+from ..units import OwnUnits, own_units
+from .comparison import comparison_notes, model_labels, shared_units
+
+
+class SplitScores:
+    """`by_split` has a row to each split, and is NaN where y is the same in all the rows held out.
+
+    `scores` leaves those splits out. It and the other figures have an entry for each model.
+    """
+
+    labels: list[str]
+
+    def __init__(self, by_split: np.ndarray, lost: np.ndarray) -> None:
+        self.by_split, self._lost = by_split, lost
+        self.scores = self.by_split[~np.isnan(self.by_split).any(axis=1)].T
+        if not self.scores.size:
+            raise RegfuncsError(
+                "y has one value in the rows held out of every split. Use a smaller train_share.", "#NUM!"
+            )
+        self.means = [scores.mean() for scores in self.scores]
+        self.deviations = [scores.std(ddof=1) if len(scores) > 1 else None for scores in self.scores]
+        self.incomplete_splits = self._lost.sum(axis=0)
+
+    def percentiles(self, percents: Sequence[float] | np.ndarray) -> np.ndarray:
+        return np.percentile(self.scores, percents, axis=1).T
+
+    @property
+    def win_shares(self) -> np.ndarray:
+        """Models that tie on a split share it."""
+        best = self.scores.T.max(axis=1, keepdims=True)
+        wins = best - 1e-12 * np.maximum(np.abs(best), 1) <= self.scores.T
+        return (wins / wins.sum(axis=1, keepdims=True)).mean(axis=0)
+
+    @property
+    def _unscored_notes(self) -> list[str]:
+        unscored = len(self.by_split) - len(self.scores[0])
+        note = f"{counted(unscored, 'split')} had one value of y in all the rows held out, and no score."
+        return [note] * bool(unscored)
+
+
+class CrossValidation(SplitScores):
+    """Of least-squares models, scored by R Square."""
+
+    def __init__(self, models: Sequence[LinearModel], splits: int, train_share: float, seed: int) -> None:
+        training_rows = training_rows_for(models, splits, train_share)
+        self.models, self.labels = models, model_labels(models)
+        self.units = units = shared_units(models)
+        target = Target(units[0].values, [each.undo for each in units]) if units else None
+        super().__init__(*cross_validate([m.fit for m in models], training_rows, splits, seed, target))
+
+    @property
+    def press(self) -> tuple[list[float], list[float]]:
+        """Each model's PRESS, and its predicted R Square."""
+        if not self.units:
+            return [m.press for m in self.models], [m.predicted_r_squared for m in self.models]
+        y, weights = self.units[0].values, self.models[0].fit.root_weights ** 2
+        left_out = (
+            m.y - m.residuals / np.where(m.fit.leverage < 1, 1 - m.fit.leverage, np.nan) for m in self.models
+        )
+        sums = [(y - units.undo(z)) ** 2 @ weights for units, z in zip(self.units, left_out, strict=True)]
+        total = (y - np.average(y, weights=weights)) ** 2 @ weights
+        return sums, [1 - press / total for press in sums]
+
+    @property
+    def notes(self) -> list[str]:
+        notes = comparison_notes(self.models) + _incomplete(int(self._lost.any(axis=1).sum()))
+        if self.units:
+            notes.append(_scored_in(self.units[0]))
+        return notes + self._unscored_notes
+
+
+class TimeValidation:
+    """Each period after the first `train_share` is predicted from a fit to those before it.
+
+    Past `splits` such periods, neighbours share a fit. The figures have an entry for each model.
+    """
+
+    def __init__(self, models: Sequence[LinearModel], splits: int, train_share: float) -> None:
+        design, self.labels = models[0].design, model_labels(models)
+        self.timeline = timeline = design.timeline
+        periods = timeline.periods[design.used]
+        if np.isnan(periods).any():
+            place = design.place(int(np.isnan(periods).argmax()))
+            raise RegfuncsError(
+                f"There is no {quote(timeline.name)} in {place}. Fill it in, or leave that row out."
+            )
+        scored = periods > np.sort(periods)[training_rows_for(models, splits, train_share) - 1]
+        if not scored.any():
+            raise RegfuncsError("No later period is left to score. Use a smaller train_share.", "#NUM!")
+        later, places = np.unique(periods[scored], return_inverse=True)
+        stages = np.zeros(len(periods), int)
+        stages[scored] = 1 + places * min(splits, len(later)) // len(later)
+        predicted, lost = zip(*(predict_in_order(model.fit, stages) for model in models), strict=True)
+        actual, self.notes = models[0].y, comparison_notes(models) + _incomplete(max(lost))
+        shared = shared_units(models)
+        if first := own_units(design, levels=True):
+            units = shared or [first] * len(models)
+            actual, predicted = first.values, tuple(u.undo(z) for u, z in zip(units, predicted, strict=True))
+            self.notes.append(_scored_in(first))
+        self.times, self.actual = timeline.times[design.used][scored], actual[scored]
+        self.predicted = [values[scored] for values in predicted]
+        weights = models[0].fit.root_weights[scored] ** 2
+        self.accuracy = [Accuracy.of(self.actual, values, weights) for values in self.predicted]
+        self.fits, self.periods = int(stages.max()), len(later)
+
+
+def _incomplete(splits: int) -> list[str]:
+    return [
+        f"In {counted(splits, 'split')} the rows fitted missed a rare category or otherwise left a "
+        "coefficient undetermined. It was taken as 0, and the split still counts."
+    ] * bool(splits)
+
+
+def _scored_in(units: OwnUnits) -> str:
+    return f"Every model's predictions are scored in the units of {quote(units.name)}."
+
+
+def training_rows_for(models: Sequence[Model], splits: int, train_share: float, work: int = 1) -> int:
+    rows, most = models[0].observations, max(model.parameters for model in models)
+    training_rows = int(rows * train_share + 0.5)
+    if training_rows <= most or rows - training_rows < 2:
+        raise RegfuncsError(
+            f"A split of {counted(rows, 'row')} fits {training_rows:,} and scores {rows - training_rows:,}, but it "
+            f"needs {most + 1:,} to fit and 2 to score. Change train_share, add rows or use fewer predictors.",
+            "#NUM!",
+        )
+    affordable = limits.SPLIT_WORK // work // sum(rows * (model.parameters + 20) ** 2 for model in models)
+    limits.require_within(splits, max(affordable, 1), "splits of data this large", "Ask for fewer splits.")
+    return training_rows

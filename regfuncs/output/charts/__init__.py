@@ -1,0 +1,1 @@
+"""Descriptions of charts, for each kind of result. `regfuncs.report` draws them."""
