@@ -20,11 +20,13 @@ FEW_CLUSTERS = 30  # Cameron and Miller (2015) put the line between 20 and 50.
 class SolvedModel(Model):
     """`fit` is for this package alone."""
 
-    def __init__(self, design: Design, fit: Fit, error_type: ErrorType | None) -> None:
+    def __init__(
+        self, design: Design, fit: Fit, error_type: ErrorType | None, repeats: np.ndarray | None = None
+    ) -> None:
         self.fit = fit
         super().__init__(design, self.fit.coef, self.fit.dropped)
         clusters = _clusters(design) if error_type and error_type.kind == CLUSTERED else None
-        self._inference = errors = Inference(self.fit, error_type, clusters)
+        self._inference = errors = Inference(self.fit, error_type, clusters, repeats)
         self.clusters, self.df_tests = clusters.count if clusters else 0, errors.df
         self.is_robust, self.error_kind, self.lags = errors.is_robust, errors.kind, errors.lags
 

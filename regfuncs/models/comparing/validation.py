@@ -127,8 +127,10 @@ def _scored_in(units: OwnUnits) -> str:
     return f"Every model's predictions are scored in the units of {quote(units.name)}."
 
 
-def training_rows_for(models: Sequence[Model], splits: int, train_share: float, work: int = 1) -> int:
-    rows, most = models[0].observations, max(model.parameters for model in models)
+def training_rows_for(
+    models: Sequence[Model], splits: int, train_share: float, work: int = 1, rows: int = 0
+) -> int:
+    rows, most = rows or models[0].observations, max(model.parameters for model in models)
     training_rows = int(rows * train_share + 0.5)
     if training_rows <= most or rows - training_rows < 2:
         raise RegfuncsError(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ... import limits
 from ...design.design import Design
 from ...errors import RegfuncsError, counted, quote
 from ...stats.glm.splits import cross_validate
@@ -78,8 +79,10 @@ class SkillValidation(SplitScores):
         self, models: Sequence[GeneralizedModel], splits: int, train_share: float, seed: int
     ) -> None:
         self.models, self.labels = models, [model.design.label for model in models]
-        training = training_rows_for(models, splits, train_share, WORK_OF_A_FIT)
-        super().__init__(*cross_validate([model.fit for model in models], training, splits, seed))
+        rows, fits = models[0].repeated_rows, [model.fit for model in models]
+        limits.require_within(rows, limits.GENERATED_CELLS, "cases to split", "Use BICCOMPARE.")
+        training = training_rows_for(models, splits, train_share, WORK_OF_A_FIT, rows)
+        super().__init__(*cross_validate(fits, training, splits, seed, models[0].outcome.repeats))
 
     @property
     def notes(self) -> list[str]:
@@ -89,8 +92,8 @@ class SkillValidation(SplitScores):
             *self.models[0].response_notes,
             *comparison_notes(self.models),
         ]
-        if self.models[0].outcome.repeats is not None:
-            notes.append("A split takes or leaves all the cases of a row together.")
+        if self.models[0].is_logistic and self.models[0].outcome.exposure is not None:
+            notes.append("A split takes or leaves all the trials of a row together.")
         if incomplete := int(self._lost.any(axis=1).sum()):
             notes.append(
                 f"In {counted(incomplete, 'split')} the rows fitted were separated, or left a coefficient "

@@ -24,6 +24,7 @@ def curved_predictors(model: GeneralizedModel) -> list[str]:
         if model.is_robust:
             if clusters := model.design.cluster:
                 scores = np.bincount(Clusters(model.design.rows.take(clusters.values)).codes, scores)
-            spread = np.linalg.norm(scores)
+            repeats = 1 if clusters or model.outcome.repeats is None else model.outcome.repeats
+            spread = np.linalg.norm(scores / np.sqrt(repeats))
         p_values[one.terms[0].name] = t_two_tailed(scores.sum() / spread, model.df_tests)
     return [name for name, p_value in p_values.items() if p_value * len(p_values) < LEVEL]

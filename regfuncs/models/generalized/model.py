@@ -49,9 +49,8 @@ class GeneralizedModel(SolvedModel):
         self.is_logistic = outcome.family == LOGISTIC
         self.fit = fit = copy(fit or _fitted(design))
         self.response, fit.sigma = fit.response, np.float64(1)
-        self.df_dispersion = (
-            fit.df_residual if outcome.repeats is None else int(outcome.repeats.sum()) - fit.rank
-        )
+        self.repeated_rows = fit.observations if outcome.repeats is None else int(outcome.repeats.sum())
+        self.df_dispersion = self.repeated_rows - fit.rank
         has_dispersion = not outcome.labels and self.df_dispersion > 0
         if self.is_logistic and outcome.exposure is not None:
             has_dispersion &= bool(outcome.exposure.max() > 1)  # Single trials cannot be overdispersed.
@@ -60,7 +59,7 @@ class GeneralizedModel(SolvedModel):
         if self.is_widened:
             fit.sigma = np.sqrt(self.dispersion)
             error_type = self._robust_if_uneven()
-        super().__init__(design, fit, error_type)
+        super().__init__(design, fit, error_type, outcome.repeats)
         if self.is_robust and not self.df_residual:
             raise RegfuncsError(
                 "Robust errors need more rows than coefficients. Use classical errors.", "#NUM!"
@@ -76,9 +75,12 @@ class GeneralizedModel(SolvedModel):
 
     def _robust_if_uneven(self) -> ErrorType | None:
         fit = self.fit
-        if not self.is_overdispersed or self.outcome.repeats is not None or (fit.leverage == 1).any():
+        if not self.is_overdispersed or (fit.leverage == 1).any():
             return None
-        robust, scaled = Inference(fit, ErrorType("HC3")).stderr, Inference(fit).stderr
+        robust, scaled = (
+            Inference(fit, ErrorType("HC3"), repeats=self.outcome.repeats).stderr,
+            Inference(fit).stderr,
+        )
         return ErrorType("HC3") if (robust > UNEVEN * scaled).any() else None
 
     @property
@@ -128,6 +130,10 @@ class GeneralizedModel(SolvedModel):
     @property
     def log_likelihood(self) -> float:
         return self._perfect_log_likelihood - self.fit.deviance / 2
+
+    @property
+    def bic(self) -> float:
+        return self.deviance + self.parameters * math.log(self.repeated_rows)
 
     @cached_property
     def _perfect_log_likelihood(self) -> float:
@@ -262,7 +268,8 @@ class GeneralizedModel(SolvedModel):
             what = f"Logistic model of {name}, as a share of the trials in {base}."
         else:
             what = f"Poisson model of {name}{f', per 1 of {base}' * (outcome.exposure is not None)}."
-        return [what] + ["Each row counts as many times as its weight."] * (outcome.repeats is not None)
+        weighted = f"Each row counts as many times as its weight, which makes {self.repeated_rows:,} in all."
+        return [what] + [weighted] * (outcome.repeats is not None)
 
     @property
     def dispersion_notes(self) -> list[str]:
@@ -286,10 +293,6 @@ class GeneralizedModel(SolvedModel):
                 f"{what or f'The counts add up to only {rarer:,}'}, for "
                 f"{counted(self.fit.df_regression, 'coefficient')}. With under {FEW_EVENTS} for each, effects tend "
                 "to be overstated, and limits and P-values are rough."
-            )
-        if self.is_robust and not self.clusters and self.outcome.repeats is not None:
-            warnings.append(
-                "Robust errors take a weighted row as one case, so they are too large. Use classical."
             )
         return warnings
 

@@ -13,20 +13,24 @@ RIDGE = 1e-9  # Of the whole fit's information. It keeps what a split cannot det
 
 
 def cross_validate(
-    fits: Sequence[WorkingFit], training_rows: int, splits: int, seed: int
+    fits: Sequence[WorkingFit], training_rows: int, splits: int, seed: int, repeats: np.ndarray | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """By split and model: the skill on the rows held out, and whether a coefficient was infinite or undetermined.
 
     Skill is the share of the squared error about their mean that the model removes. Unlike the deviance, it
-    stays finite where a split is separated.
+    stays finite where a split is separated. A row that has `repeats` is split as that many rows would be.
     """
     y, sizes = fits[0].response.y, fits[0].response.sized(np.ones(fits[0].observations))
     bases, skills, lost = [fit.in_basis(fit.data) for fit in fits], [], []
     height = max(8 * BATCH_CELLS // max(basis.size + 1 for basis in bases), 1)
-    for batch in draw_splits(len(y), training_rows, splits, seed):
+    for batch in draw_splits(len(y) if repeats is None else int(repeats.sum()), training_rows, splits, seed):
+        if repeats is not None:
+            batch = (
+                np.add.reduceat(batch, (repeats.cumsum() - repeats).astype(int), axis=1, dtype=int) / repeats
+            )
         for start in range(0, len(batch), height):
             training = batch[start : start + height]
-            held_out = sizes * ~training
+            held_out = sizes * (1 - training)
             centre = held_out @ y / held_out.sum(axis=1)
             total = (np.square(y - centre[:, None]) * held_out).sum(axis=1)
             total[total <= 1e-24 * held_out @ np.square(y)] = np.nan

@@ -23,7 +23,7 @@ class Clusters:
             self.codes = np.unique(ids, return_inverse=True)[1]
         self.count = int(self.codes.max()) + 1
 
-    def scores(self, fit: Fit) -> np.ndarray:
+    def scores(self, fit: Fit, cases: float) -> np.ndarray:
         """Each cluster's sum of scores in the fit's basis, in units of sigma, with the small-sample factor."""
         sums = np.zeros((fit.rank, self.count))
         weights = fit.data.weights
@@ -31,7 +31,7 @@ class Clusters:
             block[:-1] *= block[-1] if weights is None else block[-1] * weights[span]
             for total, scores in zip(sums, block[:-1], strict=True):
                 np.add.at(total, self.codes[span], scores)
-        factor = self.count / (self.count - 1) * (fit.observations - 1) / fit.df_residual
+        factor = self.count / (self.count - 1) * (cases - 1) / (cases - fit.rank)
         return sums.T * math.sqrt(factor)
 
     def lone_directions(self, fit: Fit) -> np.ndarray:

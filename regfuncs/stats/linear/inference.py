@@ -26,10 +26,16 @@ class ErrorType(NamedTuple):
 
 
 class Inference:
+    """`repeats` is how many independent cases each row stands for."""
+
     def __init__(
-        self, fit: Fit, error_type: ErrorType | None = None, clusters: Clusters | None = None
+        self,
+        fit: Fit,
+        error_type: ErrorType | None = None,
+        clusters: Clusters | None = None,
+        repeats: np.ndarray | None = None,
     ) -> None:
-        self.fit, self.clusters = fit, clusters
+        self.fit, self.clusters, self.repeats = fit, clusters, repeats
         self.df: float = clusters.count - 1 if clusters and fit.df_residual else fit.df_residual
         self.kind, self.lags = error_type or ErrorType()
         self.is_robust = self.kind != CLASSICAL
@@ -42,20 +48,24 @@ class Inference:
         fit, kind = self.fit, self.kind
         if not (self.is_robust and fit.residual_norm):
             return np.eye(fit.rank)
+        cases, repeats = (fit.observations, 1) if self.repeats is None else (self.repeats.sum(), self.repeats)
         if self.clusters:
-            scores = self.clusters.scores(fit)
+            scores = self.clusters.scores(fit, cases)
             return scores.T @ scores
         residuals = fit.weighted_residuals / fit.sigma
+        if self.lags is None:  # For Newey-West a row is one period, however many cases it holds.
+            residuals /= np.sqrt(repeats)
         if kind == "HC1":
-            residuals *= math.sqrt(fit.observations / fit.df_residual)
+            residuals *= math.sqrt(cases / (cases - fit.rank))
         elif kind in ("HC2", "HC3"):
-            if alone := np.count_nonzero(fit.leverage == 1):
+            leverage = fit.leverage / repeats
+            if alone := np.count_nonzero(leverage == 1):
                 raise RegfuncsError(
                     f"{kind} is undefined because the model fits {counted(int(alone), 'row')} exactly, as it "
                     "does the only row of a category. Use classical errors, or merge small categories.",
                     "#NUM!",
                 )
-            residuals /= (1 - fit.leverage) ** (0.5 if kind == "HC2" else 1)
+            residuals /= (1 - leverage) ** (0.5 if kind == "HC2" else 1)
         scores = fit.orthonormal * residuals[:, None]
         if self.lags is not None:
             scores = _bartlett_sums(scores[fit.data.time_order], self.lags)

@@ -18,17 +18,20 @@ one <- function(case) {
   link <- predict(fit, data[1:5, ], se.fit = TRUE)
   response <- predict(fit, data[1:5, ], type = "response", se.fit = TRUE)
   critical <- qt(0.975, if (is_quasi) df.residual(fit) else Inf)
+  # R takes a weight for a precision in BIC and the sandwich, so those come from the cases listed one by one.
+  listed <- fit
+  if (!is.null(fit$call$weights)) listed <- update(fit, data = data[rep(seq_len(nrow(data)), data$times), ], weights = NULL)
   list(
     data = as.list(data), coefficients = unname(coef(summary(fit))), covariance = unname(vcov(fit)),
     deviances = c(deviance(fit), fit$null.deviance), dispersion = scale,
-    criteria = if (!is_quasi) c(logLik(fit), AIC(fit), BIC(fit)),
+    criteria = if (!is_quasi) c(logLik(fit), AIC(fit), BIC(listed)),
     type_2 = I(na.omit(terms[[ncol(terms)]])), type_1 = I(anova(fit)$Deviance[-1]),
     predictions = unname(cbind(response$fit, response$se.fit, family(fit)$linkinv(link$fit + outer(link$se.fit, c(-1, 1) * critical)))),
     residuals = unname(cbind(
       fitted(fit), resid(fit, "response"), resid(fit, "pearson"), resid(fit), rstandard(fit), hatvalues(fit),
       cooks.distance(fit)
     )),
-    HC0 = unname(sqrt(diag(vcovHC(fit, "HC0")))), HC3 = unname(sqrt(diag(vcovHC(fit, "HC3")))),
+    HC0 = unname(sqrt(diag(vcovHC(listed, "HC0")))), HC3 = unname(sqrt(diag(vcovHC(listed, "HC3")))),
     clustered = if (!is.null(data$ward)) unname(sqrt(diag(vcovCL(fit, data$ward, type = "HC1")))),
     means = if (!is.null(case$effect)) {
       found <- suppressMessages(summary(emmeans(fit, case$effect, offset = 0, cov.keep = character(0)), type = "response"))

@@ -133,6 +133,31 @@ def test_a_refusal_names_its_cause(change, text, options, words):
     assert words in refusal(text, DATA.assign(**change), **options)
 
 
+@pytest.mark.parametrize(("response", "family"), [("y", "logistic"), ("k", "poisson")])
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        *(("REGCOV", {"se_type": kind}) for kind in (None, "HC0", "HC1", "HC2", "HC3")),
+        ("REGCOV", {"cluster": "t"}),
+        ("BICCOMPARE", {}),
+        ("CVCOMPARE", {"splits": 20}),
+    ],
+)
+def test_a_table_of_frequencies_is_its_cases_listed_one_by_one(response, family, name, options):
+    counted = (
+        DATA.groupby(["g", "d", response, *["t"] * ("cluster" in options)]).size().rename("n").reset_index()
+    )
+    listed, text = counted.loc[counted.index.repeat(counted.n)].reset_index(drop=True), f"{response} ~ g + d"
+    short, long = (
+        evaluate(name, text, data, family=family, **options, **more)
+        .to_frame()
+        .select_dtypes("number")
+        .to_numpy()
+        for data, more in ((counted, {"weights": "n"}), (listed, {}))
+    )
+    assert short.size and short == pytest.approx(long, 1e-6)
+
+
 def test_an_aliased_column_is_dropped_and_changes_nothing():
     found = regfuncs.fit("y ~ a + d + e", DATA.assign(e=1 - DATA.d), **LOGISTIC)
     assert found.coef == pytest.approx([*smf.logit("y ~ a + d", DATA).fit(disp=False).params, 0])
