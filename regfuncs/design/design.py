@@ -159,6 +159,12 @@ class Design:
         data = replace(self.data, x=x, x_low=x_low, powers=coding.powers)
         return replace(self, spec=spec, coding=coding, data=data)
 
+    @property
+    def _exposure_column(self) -> int | None:
+        """Its place in the table, if it has one."""
+        label, names = self.outcome and self.outcome.exposure_label, self.rows.frame.names("")
+        return names.index(label) if label and label in names else None
+
     def read_new(self, source: Range, weights: Range | None = None) -> NewRows:
         """Code new rows as the fitted ones were. Their columns are matched by label, or else by position.
 
@@ -167,7 +173,9 @@ class Design:
         if needs_time(*self.spec.variables):
             frame, columns = timed_columns(source, self.spec, self.timeline, self.centres, self.missing)
         else:
-            frame, columns = matching_columns(source, self.spec, self.rows.frame, self.missing)
+            frame, columns = matching_columns(
+                source, self.spec, self.rows.frame, self.missing, self._exposure_column
+            )
         if not frame.height:
             raise RegfuncsError("new_x is empty. Select the rows to predict for.")
         derivation, variables = Derivation(columns, frame.height, None, self.centres), {}

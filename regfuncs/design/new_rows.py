@@ -20,7 +20,7 @@ from .transforms import Centres
 
 
 def matching_columns(
-    source: Range, spec: ModelSpec, fitted: Frame, missing: MissingCodes
+    source: Range, spec: ModelSpec, fitted: Frame, missing: MissingCodes, exposure: int | None
 ) -> tuple[Frame, dict[int, Column]]:
     """New rows, and their column for each of the table's that the model reads."""
     in_order = list(dict.fromkeys(j for variable in spec.variables for j in names_in(variable.source)))
@@ -28,7 +28,8 @@ def matching_columns(
     table = sorted({*spec.offered, *needed})
     known = [fitted.columns[j] for j in needed]
     # A single row as wide as the table is one of its rows, and not several values of a lone predictor.
-    like_the_table = source.width == len(table) > 1
+    with_exposure = sorted({*table, *([] if exposure is None else [exposure])})
+    like_the_table = source.width in (len(table), len(with_exposure)) and source.width > 1
     by_rows = fitted.by_rows or (False if like_the_table else None)
     frame = read_like(source, "new_x", known, missing, by_rows=by_rows)
     width, names = len(frame.columns), frame.names("")
@@ -52,6 +53,11 @@ def matching_columns(
         places = list(range(len(known)))
     elif width == len(table):
         places = [table.index(j) for j in needed]
+    elif width == len(with_exposure):
+        raise RegfuncsError(
+            "new_x has no labels, so it is unclear which column is the exposure. Include a row of labels in new_x.",
+            "#REF!",
+        )
     else:
         names = [column.name for column in known if column.name]
         raise RegfuncsError(

@@ -14,7 +14,10 @@ from .rows import Rows
 from .terms import Variable
 
 LOGISTIC, POISSON = "logistic", "poisson"
-_ABSENCE = re.compile(r"(?:no|not|non|never)\b.*|n|none|false|absent|neg(?:ative)?|control|fail(?:ed|ure)?")
+_ABSENCE = re.compile(
+    r"(?:no|non|without)\b.*|.*(?:\bnot|\bnever|n['’]t)\b.*|n|none|nein|nee|nej|nei|nie|não|false|absent|-"
+    r"|neg(?:ative)?|controls?|normal|healthy|fail(?:ed|ure)?"
+)
 
 
 class Family(NamedTuple):

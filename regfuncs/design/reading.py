@@ -142,8 +142,9 @@ def read_source(
     if ids := found.get("cluster"):
         notes = () if typed else _cluster_notes(table, ids, by_label="cluster" in named)
         found["cluster"], table = as_ids(ids), replace(table, notes=(*table.notes, *notes))
-        if typed and ids.name:  # Given as a range too, it is no part of a ".".
-            named["cluster"] = ids.name
+    for role in found.keys() & {"cluster", "exposure"}:
+        if typed and found[role].name:  # Given as a range too, it is no part of a ".".
+            named[role] = found[role].name
 
     offered, matrices, start = {}, {}, 0
     for name in data:

@@ -275,7 +275,7 @@ class GeneralizedModel(SolvedModel):
     def dispersion_notes(self) -> list[str]:
         varies = f"The counts vary {self.dispersion:,.2f} times as much as the model assumes (overdispersion)"
         if self.is_widened and self.is_robust:
-            return [f"{varies}, and more so in some rows, so robust errors and tests are used."]
+            return [f"{varies}, perhaps more so in some rows, so robust errors and tests are used."]
         if self.is_widened:
             quasi = "quasi-binomial" if self.is_logistic else "quasi-Poisson"
             return [f"{varies}, so the errors and tests are widened to match ({quasi})."]

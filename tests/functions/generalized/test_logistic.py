@@ -74,6 +74,13 @@ def test_marginal_effects_follow_a_predictor_through_its_interactions_and_powers
         ("alive", "dead", None),
         ("not bought", "bought", None),
         ("control", "case", None),
+        ("normal", "abnormal", None),
+        ("healthy", "diseased", None),
+        ("Nein", "Ja", None),
+        ("-", "+", None),
+        ("without", "with", None),
+        ("didn't buy", "bought", None),
+        ("did not buy", "bought", None),
         ("unemployed", "employed", None),
         ("stayed", "left", "Left"),
         (True, False, False),
@@ -156,6 +163,21 @@ def test_a_table_of_frequencies_is_its_cases_listed_one_by_one(response, family,
         for data, more in ((counted, {"weights": "n"}), (listed, {}))
     )
     assert short.size and short == pytest.approx(long, 1e-6)
+
+
+def test_an_exposure_given_as_a_range_is_no_part_of_a_dot():
+    found = regfuncs.fit("k ~ .", DATA[["k", "a", "t"]], family="poisson", exposure=DATA[["t"]])
+    assert found.coef == pytest.approx(
+        list(smf.poisson("k ~ a", DATA, exposure=DATA.t).fit(disp=False).params)
+    )
+
+
+@pytest.mark.parametrize("rows", [1, 3])
+def test_an_unlabelled_exposure_is_not_taken_for_a_value_of_the_predictor(rows):
+    with pytest.raises(RegfuncsError, match="Include a row of labels"):
+        evaluate(
+            "REGPREDICT", DATA[["k"]], DATA[["a", "t"]], [[0.5, 20]] * rows, family="poisson", exposure="t"
+        )
 
 
 def test_an_aliased_column_is_dropped_and_changes_nothing():
