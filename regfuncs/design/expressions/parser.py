@@ -123,7 +123,13 @@ class ExpressionParser(Scanner):
 
     def function(self, typed: str) -> Node:
         """After its opening bracket."""
-        if (name := typed.casefold()) not in self.functions:
+        if (name := typed.casefold()) in ("offset", "cbind"):
+            raise RegfuncsError(
+                f"There is no {name}(). Put the count alone before the ~, and for its trials, time or size add "
+                '"exposure=Label". Give that column itself, not its logarithm.',
+                "#NAME?",
+            )
+        if name not in self.functions:
             raise RegfuncsError(
                 f"{quote(typed + '(', 24)} starts neither a column's label nor a function. The functions are "
                 f"{', '.join(example.partition('(')[0] for _, example in dict.fromkeys(self.functions.values()))}.",

@@ -104,11 +104,18 @@ def _test(model: GeneralizedModel, test: WaldTest, alpha: float) -> str:
     return f"{kind}F({test.df}, {model.df_tests}) = {statistic(test.f_statistic)}, {p_value(test.p_value, alpha)}"
 
 
+def _ratio(logarithm: float) -> str:
+    """Near 1, with two digits of its distance from 1, which 1.00 would hide."""
+    if not 1e-13 < abs(logarithm) < 0.02:
+        return estimate(np.exp(logarithm))
+    return f"{math.exp(logarithm):.{1 - math.floor(math.log10(abs(logarithm)))}f}"
+
+
 def _figures(association: Association, confidence: float) -> str:
     model = cast(GeneralizedModel, association.model)  # It may have parts that were only implied.
     if (j := association.coefficient) is None:
         return _test(model, association.test, 1 - confidence)
-    ratio, lower, upper = (estimate(np.exp(values[j])) for values in (model.coef, *model.limits(confidence)))
+    ratio, lower, upper = (_ratio(values[j]) for values in (model.coef, *model.limits(confidence)))
     test = "z" if math.isinf(model.df_tests) else f"t({model.df_tests})"
     name = f"ratio of {model.ratio_name.lower()}s" if association.is_interaction else model.ratio_name.lower()
     which = f" for {model.design.names[j]}" if association.sources[0].levels else ""

@@ -118,6 +118,8 @@ def test_trials_shares_frequencies_and_single_rows_are_one_model():
     [
         ({"y": DATA.y + 1}, TEXT, {}, 'add "event=2"'),
         ({}, TEXT, {"event": "yes"}, 'event is "yes"'),
+        ({}, "k ~ a + offset(log(t))", {"family": "poisson"}, "exposure="),
+        ({}, "cbind(k, t - k) ~ a", {}, "exposure="),
         ({}, "g ~ a", {}, "more than two values"),
         ({}, "k ~ a", {}, "exposure="),
         ({"y": 1.0}, TEXT, {}, "in every row"),
@@ -178,6 +180,14 @@ def test_an_unlabelled_exposure_is_not_taken_for_a_value_of_the_predictor(rows):
         evaluate(
             "REGPREDICT", DATA[["k"]], DATA[["a", "t"]], [[0.5, 20]] * rows, family="poisson", exposure="t"
         )
+
+
+def test_a_ratio_near_1_keeps_its_digits_in_the_paragraph():
+    data = DATA.assign(a=DATA.a * 10_000)
+    words = " ".join(report_words("logistic", "y ~ a", data)[1].split())
+    shown = re.search(r"odds ratio = ([\d.]+), 95% CI \[([\d.]+), ([\d.]+)\]", words).groups()
+    peer = smf.logit("y ~ a", data).fit(disp=False)
+    assert np.log(list(map(float, shown))) == pytest.approx([peer.params.a, *peer.conf_int().loc["a"]], 0.05)
 
 
 def test_an_aliased_column_is_dropped_and_changes_nothing():
