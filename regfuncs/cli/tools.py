@@ -48,7 +48,10 @@ def _run(tool: Tool, options: Namespace) -> int:
 
             set_step("Writing the report")
             write_report(tables, options.output, overwrite=options.force, record=record, progress=set_step)
-    shown = [table for table in tables if not table.is_overview]  # That only repeats the others.
+    shown = [
+        tables[0],
+        *(table for table in tables[1:] if not table.is_overview),
+    ]  # A later one only repeats.
     shown = regress.shown_tables(shown, request.arguments, options.json) if is_regression else shown
     if options.json:
         figures = regress.figures(tables[0].result) if is_regression else {}

@@ -16,7 +16,7 @@ from .terms import Variable
 LOGISTIC, POISSON = "logistic", "poisson"
 _ABSENCE = re.compile(
     r"(?:no|non|without)\b.*|.*(?:\bnot|\bnever|n['’]t)\b.*|n|none|nein|nee|nej|nei|nie|não|false|absent|-"
-    r"|neg(?:ative)?|controls?|normal|healthy|fail(?:ed|ure)?"
+    r"|neg(?:ative)?|controls?|normal|healthy|stayed|retained|(?:re)?paid|fail(?:ed|ure)?"
 )
 
 

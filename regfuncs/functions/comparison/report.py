@@ -17,15 +17,17 @@ from ...models.comparing.comparison import (
 from ...models.comparing.model_table import ModelColumn, ModelTable
 from ...models.comparing.search import SubsetSearch
 from ...models.comparing.validation import CrossValidation, TimeValidation
+from ...models.generalized.comparison import RatioTest, SkillValidation, generalized_models, rank_generalized
+from ...models.generalized.model import GeneralizedModel
 from ...models.linear import LinearModel
 from ...output.charts.comparison import inclusion_charts, probability_chart, validation_charts
 from ...output.tables import Table
 from ...output.words.prose import favourite
 from ..arguments import SETTING, Seed
 from ..catalogue import COMPARISON, Tool, report_tool
-from ..options import FitOptions, Predictors, Response
+from ..options import LINEAR, FamilyOptions, Predictors, Response
 from .model_table import model_table
-from .named_models import bic_table, f_test_rows
+from .named_models import bic_table, f_test_rows, ratio_test_table
 from .subset_search import MaxTerms, Top, average_table
 from .validation import Splits, TimeOrder, TrainShare, time_order_table, validation_table
 
@@ -49,18 +51,25 @@ def comparison_report(
     train_share: TrainShare = 0.5,
     seed: Seed = 1,
     *,
-    options: FitOptions,
+    options: FamilyOptions,
     max_terms: MaxTerms = None,
     time_order: TimeOrder = False,
 ) -> list[Table]:
     """Compares models by BIC, cross-validation and the F test, and sets their coefficients side by side.
 
     Given several model texts, it compares those. Otherwise it searches the subsets of the predictors, averages
-    over them, and goes on to compare the best few with the model that has every predictor.
+    over them, and goes on to compare the best few with the model that has every predictor. With `family`
+    there is no search, and a lone model is compared with the intercept.
     """
     if models is not None and not model_texts(models):
         raise RegfuncsError('The models must be texts such as "Price ~ Color + Quality", one to a cell.')
     designs = options.designs({"y": y, "x": x, "models": models})
+    if options.family != LINEAR:
+        if time_order or max_terms is not None:
+            raise RegfuncsError(
+                "time_order and max_terms are for least squares only. Remove them, or family."
+            )
+        return _generalized_tables(generalized_models(designs), splits, train_share, seed)
     if len(designs) == 1:
         search = SubsetSearch(designs[0], top, max_terms)
         tables = [_ranking(search.ranking, "Best subsets"), _averages(search)]
@@ -83,6 +92,28 @@ def comparison_report(
         *_f_tests(compared),
         model_table(ModelTable(columns)),
     ]
+
+
+def _generalized_tables(
+    models: Sequence[GeneralizedModel], splits: int, train_share: float, seed: int
+) -> list[Table]:
+    try:
+        validation = validation_table(SkillValidation(models, splits, train_share, seed))
+    except RegfuncsError as error:
+        validation = _not_validated(error)
+    full = max(models, key=lambda model: model.parameters)
+    tests = (
+        RatioTest(one, full, test) for one in models if one is not full and (test := full.test_against(one))
+    )
+    columns = [ModelColumn(f"Model {k + 1}", one.design.response, k > 0, one) for k, one in enumerate(models)]
+    ranking = _ranking(rank_generalized(models), "BIC")
+    return [ranking, validation, *map(ratio_test_table, tests), model_table(ModelTable(columns))]
+
+
+def _not_validated(error: RegfuncsError) -> Table:
+    """Too few rows for one method is no reason to withhold the others."""
+    table = Table("Cross-validation")
+    return table.add_text(table.name, "title").add_notes([f"Not run. {error}"])
 
 
 def _ranking(ranking: Ranking, name: str) -> Table:
@@ -108,9 +139,8 @@ def _validation(
         if time_order:
             return time_order_table(TimeValidation(models, splits, train_share))
         result = CrossValidation(models, splits, train_share, seed)
-    except RegfuncsError as error:  # Too few rows for one method is no reason to withhold the others.
-        table = Table("Cross-validation")
-        return table.add_text(table.name, "title").add_notes([f"Not run. {error}"])
+    except RegfuncsError as error:
+        return _not_validated(error)
     table = validation_table(result)
     table.charts += validation_charts(result)
     guide = (

@@ -303,3 +303,21 @@ def test_the_commands_fit_a_file(tmp_path, capsys):
         smf.poisson("k ~ a", DATA, exposure=DATA.t).fit(disp=False).params["a"]
     )
     assert "t" not in rows
+
+
+def test_the_compare_command_takes_a_family(tmp_path, capsys):
+    DATA.to_csv(tmp_path / "data.csv", index=False)
+    models = ["--model", "y ~ a", "--model", TEXT, "--family", "logistic", "--splits", "20"]
+    assert main(["compare", str(tmp_path / "data.csv"), *models, "-o", str(tmp_path / "out.xlsx")]) == 0
+    small, large = (smf.logit(text, DATA).fit(disp=0) for text in ("y ~ a", TEXT))
+    printed = capsys.readouterr().out
+    for figure in (small.bic, large.bic, 2 * (large.llf - small.llf)):
+        assert f"{figure:.6g}" in printed
+    assert "Mean Skill" in printed and "R Square" not in printed.replace("Pseudo R Square", "")
+
+
+@pytest.mark.parametrize(("event", "other"), [("Churned", "Stayed"), ("Default", "Paid")])
+def test_carrying_on_as_before_is_not_the_event(event, other):
+    worded = DATA.assign(y=np.where(DATA.y == 1, event, other))
+    expected = smf.logit("y ~ a", DATA).fit(disp=0).params["a"]
+    assert rows_by_name(evaluate("REGCOEF", "y ~ a", worded, **LOGISTIC))["a"][0] == pytest.approx(expected)
