@@ -1,6 +1,7 @@
 """Print the correct digits of the worst coefficient and standard error, against exact arithmetic."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 import statsmodels.api as sm
@@ -13,18 +14,22 @@ from tests.reference import ABSENT, REFERENCE
 from .timing import HAS_R, run_r
 
 
-def estimates(y: np.ndarray, x: np.ndarray, intercept: bool) -> dict[str, np.ndarray]:
-    """Coefficients, then standard errors."""
-    ours = regfuncs.fit(y, x, intercept)
-    theirs = sm.OLS(y, sm.add_constant(x) if intercept else x).fit()
+def _beside_peers(ours: Any, theirs: Any, r_call: str, y: np.ndarray, x: np.ndarray) -> dict[str, np.ndarray]:
+    """Coefficients, then standard errors, of our fit, statsmodels' and R's."""
     found = {
         "regfuncs": np.append(ours.coef, ours.stderr),
         "statsmodels": np.append(theirs.params, theirs.bse),
     }
     if HAS_R:
-        code = f"fit <- lm(y ~ {int(intercept)} + x); c(coef(fit), sqrt(diag(vcov(fit))))"
-        found["R lm"] = run_r(code, y, x, runs=1)[1]
+        code = f"fit <- {r_call}; c(coef(fit), sqrt(diag(vcov(fit))))"
+        found[f"R {r_call.partition('(')[0]}"] = run_r(code, y, x, runs=1)[1]
     return found
+
+
+def estimates(y: np.ndarray, x: np.ndarray, intercept: bool) -> dict[str, np.ndarray]:
+    ours = regfuncs.fit(y, x, intercept)
+    theirs = sm.OLS(y, sm.add_constant(x) if intercept else x).fit()
+    return _beside_peers(ours, theirs, f"lm(y ~ {int(intercept)} + x)", y, x)
 
 
 def main() -> None:
@@ -52,18 +57,11 @@ def main() -> None:
 
 
 def likelihood_estimates(y: np.ndarray, x: np.ndarray, family: str) -> dict[str, np.ndarray]:
-    """The same for a logistic or Poisson model, with classical errors. The peers have their default settings."""
+    """For a logistic or Poisson model, with classical errors. The peers have their default settings."""
     ours = regfuncs.fit(y, x, family=family, se_type="classical")
     kind = sm.families.Binomial() if family == "logistic" else sm.families.Poisson()
     theirs = sm.GLM(y, sm.add_constant(x), kind).fit()
-    found = {
-        "regfuncs": np.append(ours.coef, ours.stderr),
-        "statsmodels": np.append(theirs.params, theirs.bse),
-    }
-    if HAS_R:
-        code = f"fit <- glm(y ~ x, {type(kind).__name__.lower()}); c(coef(fit), sqrt(diag(vcov(fit))))"
-        found["R glm"] = run_r(code, y, x, runs=1)[1]
-    return found
+    return _beside_peers(ours, theirs, f"glm(y ~ x, {type(kind).__name__.lower()})", y, x)
 
 
 def likelihood_table() -> None:

@@ -1,6 +1,8 @@
 """What is given for an argument, before it is read: a rectangle of cells, or several."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
@@ -148,6 +150,18 @@ class Areas(Range):
         rows = [tuple(chain.from_iterable(parts)) for parts in islice(zip(*padded, strict=False), max(used))]
         blank = (None,) * sum(grid.width for grid in grids)
         return Grid(rows + [blank] * (shortest - len(rows)), turned=by_rows, sheet_rows=grids[0].sheet_rows)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Rows of cells hold no cycles, and the garbage collector's passes over them would double the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def is_blank_row(row: Sequence[Any]) -> bool:

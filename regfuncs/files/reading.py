@@ -1,6 +1,5 @@
 """A data file becomes a frame."""
 
-import gc
 import os
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..cells.columns import Frame
+from ..cells.grids import collector_paused
 from ..cells.missing import UNDECLARED, MissingCodes
 from ..cells.text import Conventions
 from ..cells.totals import without_totals
@@ -53,10 +53,8 @@ def read_table(
     """
     path, named = Path(path), Wanted(wanted, suits)
     file = quote(path.name, 80)
-    collecting = gc.isenabled()
-    gc.disable()  # A file's rows form no cycles, and the collector's passes over them would double the time.
     try:
-        with closing(_sheets(path, file, sheet, encoding)) as sheets:
+        with collector_paused(), closing(_sheets(path, file, sheet, encoding)) as sheets:
             table = choose(sheets, named, block, only_first=sheet is not None)
             if table is None:
                 raise RegfuncsError(f"{file} has no table of data{f' in {block}' if block else ''}.")
@@ -79,9 +77,6 @@ def read_table(
         raise RegfuncsError(f"{file} cannot be opened ({error.strerror}). {cure}") from None
     except MemoryError:
         raise RegfuncsError(f"There is not enough memory for {file}. Use a smaller file.", "#NUM!") from None
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _without_totals(frame: Frame, table: Table, ragged: bool) -> Frame:

@@ -1,10 +1,10 @@
 """Worksheet functions: read the inputs, call the statistics, lay out a table."""
 
-import gc
 import importlib
 import pkgutil
 from typing import Any
 
+from ..cells.grids import collector_paused
 from ..cells.values import Cell, CellError
 from ..errors import OUT_OF_MEMORY, RegfuncsError, quote
 from ..output.tables import Table
@@ -24,18 +24,15 @@ def evaluate(name: str, /, *positional: Any, **named: Any) -> Table:
 
 def call(name: str, /, *arguments: Any) -> list[list[Cell]]:
     """What a cell formula runs. Returns rows of cells; a refusal is an error value and a sentence."""
-    function, collecting = None, gc.isenabled()
-    gc.disable()  # Rows of cells hold no cycles, and scanning them again and again doubles the time.
+    function = None
     try:
         function = _find(name)
-        return function.evaluate(*arguments).cells()
+        with collector_paused():
+            return function.evaluate(*arguments).cells()
     except RegfuncsError as error:
         refusal = error
     except MemoryError:
         refusal = RegfuncsError(OUT_OF_MEMORY, "#NUM!")
-    finally:
-        if collecting:
-            gc.enable()
     row = [CellError(refusal.code), str(refusal)]
     return Table().add([row[:1] if function and function.bare_errors else row]).cells()
 

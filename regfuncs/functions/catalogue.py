@@ -131,9 +131,9 @@ def worksheet_function(
     return declare
 
 
-def report_tool(tool: Tool, *, category: str) -> Callable[[Run], Run]:
-    """Declare a tool whose function returns a list of Tables, and so is no formula."""
-    return worksheet_function(None, category=category, tools=[tool])
+def report_tool(*tools: Tool, category: str) -> Callable[[Run], Run]:
+    """Declare the tools of a function that returns a list of Tables, and so is no formula."""
+    return worksheet_function(None, category=category, tools=tools)
 
 
 def read_options(kind: type[Options], given: Mapping[str, Any]) -> Options:

@@ -20,6 +20,7 @@ from ...models.comparing.validation import CrossValidation, TimeValidation
 from ...models.generalized.comparison import RatioTest, SkillValidation, generalized_models, rank_generalized
 from ...models.generalized.model import GeneralizedModel
 from ...models.linear import LinearModel
+from ...models.model import Model
 from ...output.charts.comparison import inclusion_charts, probability_chart, validation_charts
 from ...output.tables import Table
 from ...output.words.prose import favourite
@@ -81,16 +82,11 @@ def comparison_report(
     else:
         compared = comparable_models(designs)
         tables = [_ranking(rank_by_bic(compared), "BIC")]
-    extends = [False, *map(have_one_response, pairwise(compared))]
-    columns = [
-        ModelColumn(f"Model {k + 1}", model.design.response, extends[k], model)
-        for k, model in enumerate(compared)
-    ]
     return [
         *tables,
         _validation(compared, splits, train_share, seed, time_order),
         *_f_tests(compared),
-        model_table(ModelTable(columns)),
+        _side_by_side(compared),
     ]
 
 
@@ -105,9 +101,17 @@ def _generalized_tables(
     tests = (
         RatioTest(one, full, test) for one in models if one is not full and (test := full.test_against(one))
     )
-    columns = [ModelColumn(f"Model {k + 1}", one.design.response, k > 0, one) for k, one in enumerate(models)]
     ranking = _ranking(rank_generalized(models), "BIC")
-    return [ranking, validation, *map(ratio_test_table, tests), model_table(ModelTable(columns))]
+    return [ranking, validation, *map(ratio_test_table, tests), _side_by_side(models)]
+
+
+def _side_by_side(models: Sequence[Model]) -> Table:
+    extends = [False, *map(have_one_response, pairwise(models))]
+    columns = [
+        ModelColumn(f"Model {k + 1}", model.design.response, extends[k], model)
+        for k, model in enumerate(models)
+    ]
+    return model_table(ModelTable(columns))
 
 
 def _not_validated(error: RegfuncsError) -> Table:

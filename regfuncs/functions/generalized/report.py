@@ -9,7 +9,7 @@ from ...output.charts.generalized import calibration_chart, fitted_curves, roc_c
 from ...output.tables import Table
 from ...output.words.generalized import findings, results_paragraph
 from ...output.words.prose import equation
-from ..catalogue import REGRESSION, Tool, worksheet_function
+from ..catalogue import REGRESSION, Tool, report_tool
 from ..options import GeneralizedOptions, Outcomes, Predictors
 from ..regression.overview import overview_table
 from ..regression.report import Live, WriteUp
@@ -28,7 +28,7 @@ TOOLS = [
 ]
 
 
-@worksheet_function(None, category=REGRESSION, tools=TOOLS)
+@report_tool(*TOOLS, category=REGRESSION)
 def generalized_report(
     y: Outcomes,
     x: Predictors,

@@ -159,11 +159,14 @@ def tests_against_largest(models: Sequence[LinearModel]) -> list[NestedTest]:
     ]
 
 
+def at_least_two(designs: Sequence[Design]) -> Sequence[Design]:
+    """A lone model is compared with the intercept."""
+    return [designs[0], designs[0].submodel([])] if len(designs) == 1 else designs
+
+
 def comparable_models(designs: Sequence[Design]) -> list[LinearModel]:
     """At least two fitted models, each with residuals to compare."""
-    if len(designs) == 1:
-        designs = [designs[0], designs[0].submodel([])]
-    models = [LinearModel(design) for design in designs]
+    models = [LinearModel(design) for design in at_least_two(designs)]
     for model in models:
         if not model.df_residual:
             raise RegfuncsError(

@@ -13,7 +13,7 @@ from ...stats.linear.hypotheses import WaldTest
 from ...stats.linear.nested import is_nested
 from ...stats.selection.subsets import posterior
 from ..checks import LEVEL
-from ..comparing.comparison import NOT_NESTED, THE_SAME, Ranking, comparison_notes, rank_by_bic
+from ..comparing.comparison import NOT_NESTED, THE_SAME, Ranking, at_least_two, comparison_notes, rank_by_bic
 from ..comparing.validation import SplitScores, training_rows_for
 from .model import GeneralizedModel
 
@@ -37,13 +37,11 @@ class RatioTest(NamedTuple):
 
 
 def generalized_models(designs: Sequence[Design]) -> list[GeneralizedModel]:
-    """At least two. A lone model is compared with the intercept."""
-    if len(designs) == 1:
-        designs = [designs[0], designs[0].submodel([])]
+    """At least two, of one response."""
     if others := [design for design in designs if design.spec.response != designs[0].spec.response]:
         names = f"{quote(designs[0].response)} and {quote(others[0].response)}"
         raise RegfuncsError(f"The models have different responses, {names}. Use the same one in all.")
-    return list(map(GeneralizedModel, designs))
+    return list(map(GeneralizedModel, at_least_two(designs)))
 
 
 def ratio_test(models: Sequence[GeneralizedModel]) -> RatioTest:

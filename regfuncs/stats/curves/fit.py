@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import RegfuncsError, quote
 from ..distributions import f_critical
+from ..solver.data import EPSILON
 from .problem import Problem, unit_columns
 from .search import EXACT, SAME_FIT, descend, linear_parameters, search, with_fewest_minus_signs
 
@@ -14,7 +15,6 @@ from .search import EXACT, SAME_FIT, descend, linear_parameters, search, with_fe
 DEPENDENT = 1e-9
 # The largest share of the residuals that a further step may remove: Bates and Watts's (1981) relative offset.
 OFFSET = 1e-6
-_EPSILON = float(np.finfo(float).eps)
 
 
 class Solution(NamedTuple):
@@ -126,7 +126,7 @@ def _judged(problem: Problem, theta: np.ndarray) -> Solution:
     columns, sizes = unit_columns(slopes)
     _, lengths, axes = np.linalg.svd(columns, full_matrices=False)
     rounding = (
-        4 * _EPSILON * np.linalg.norm(np.abs(problem.y * problem.scale) + np.abs(slopes) @ np.abs(theta))
+        4 * EPSILON * np.linalg.norm(np.abs(problem.y * problem.scale) + np.abs(slopes) @ np.abs(theta))
     )
     step, offset = _gauss_newton(problem, theta)
     fault = ""
